@@ -12,16 +12,22 @@ import java.util.Objects;
  * A C function whose parameters and result are all integers or pointers. Cast the result to {@code int} where the
  * function returns one.
  *
- * <p>Linking a downcall handle takes milliseconds, so all such functions share two. The C calling convention lets a
+ * <p>Linking a downcall handle takes milliseconds, so all such functions share three. The C calling convention lets a
  * caller pass more arguments than the callee reads.
  */
 public final class NativeFunction {
     private static final int IN_REGISTERS = 6;
-    private static final int MOST = 16;
+    private static final int WIDE = 16;
+    private static final int MOST = 32;
     private static final MethodHandle SHORT = link(IN_REGISTERS);
 
     private static final class Wide {
-        static final MethodHandle HANDLE = link(MOST);
+        static final MethodHandle HANDLE = link(WIDE);
+    }
+
+    /** For libraries alone, so its cost is no part of a start. */
+    private static final class Widest {
+        static final MethodHandle HANDLE = link(MOST).asSpreader(long[].class, MOST);
     }
 
     private final MemorySegment address;
@@ -32,9 +38,12 @@ public final class NativeFunction {
 
     public long call(long... arguments) {
         try {
-            if (arguments.length > IN_REGISTERS) {
+            if (arguments.length > WIDE) {
                 Objects.checkIndex(arguments.length - 1, MOST);
-                return callWide(Arrays.copyOf(arguments, MOST));
+                return (long) Widest.HANDLE.invokeExact(address, Arrays.copyOf(arguments, MOST));
+            }
+            if (arguments.length > IN_REGISTERS) {
+                return callWide(Arrays.copyOf(arguments, WIDE));
             }
             long[] a = Arrays.copyOf(arguments, IN_REGISTERS);
             return (long) SHORT.invokeExact(address, a[0], a[1], a[2], a[3], a[4], a[5]);

@@ -21,6 +21,14 @@ public final class NativeMemory {
         return ALL.get(ValueLayout.JAVA_LONG_UNALIGNED, address);
     }
 
+    public static float getFloat(long address) {
+        return Float.intBitsToFloat(getInt(address));
+    }
+
+    public static double getDouble(long address) {
+        return Double.longBitsToDouble(getLong(address));
+    }
+
     /** The NUL-terminated UTF-8 text at an address. */
     public static String getString(long address) {
         return ALL.getString(address);
@@ -32,6 +40,14 @@ public final class NativeMemory {
 
     public static void putLong(long address, long value) {
         ALL.set(ValueLayout.JAVA_LONG_UNALIGNED, address, value);
+    }
+
+    public static void putFloat(long address, float value) {
+        putInt(address, Float.floatToRawIntBits(value));
+    }
+
+    public static void putDouble(long address, double value) {
+        putLong(address, Double.doubleToRawLongBits(value));
     }
 
     public static void read(long address, byte[] to, int offset, int length) {
