@@ -63,7 +63,7 @@ public final class PtxFrontend implements Frontend {
 
     @Override
     public void check(MemorySegment input) {
-        for (Payload unit : unitsOf(input)) {
+        for (Payload unit : unitsOfLinkInput(input)) {
             new PtxModule(List.of(unit), cache).verify(Verifier.Role.LINK_INPUT);
         }
     }
@@ -73,7 +73,7 @@ public final class PtxFrontend implements Frontend {
         List<Payload> units = new ArrayList<>();
         for (MemorySegment input : inputs) {
             check(input);
-            units.addAll(unitsOf(input));
+            units.addAll(unitsOfLinkInput(input));
         }
         new PtxModule(units, cache).verify(Verifier.Role.LINK_RESULT);
         List<byte[]> texts = new ArrayList<>();
@@ -81,6 +81,14 @@ public final class PtxFrontend implements Frontend {
             texts.add(unit.bytes());
         }
         return Images.join(texts);
+    }
+
+    private List<Payload> unitsOfLinkInput(MemorySegment input) {
+        List<Payload> units = new ArrayList<>();
+        for (MemorySegment image : Images.ofLinkInput(input)) {
+            units.addAll(unitsOf(image));
+        }
+        return units;
     }
 
     private List<Payload> unitsOf(MemorySegment image) {

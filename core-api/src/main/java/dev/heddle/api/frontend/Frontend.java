@@ -31,6 +31,6 @@ public interface Frontend {
     /** Checks one input of a link, as {@link #link} would read it. */
     void check(MemorySegment input);
 
-    /** Links images, and returns an image that {@link #load} accepts. */
+    /** Links images and the host's objects and static libraries, and returns an image that {@link #load} accepts. */
     byte[] link(List<MemorySegment> inputs);
 }

@@ -26,6 +26,12 @@ final class Fields {
         return image.asSlice(offset, bytes);
     }
 
+    /** Whether these bytes lie at an offset, which is not negative. */
+    static boolean holds(MemorySegment image, long offset, MemorySegment bytes) {
+        return bytes.byteSize() <= image.byteSize() - offset
+                && image.asSlice(offset, bytes.byteSize()).mismatch(bytes) < 0;
+    }
+
     static HeddleException damaged() {
         return new HeddleException(Status.INVALID_IMAGE, "the fatbin or cubin is damaged or cut short");
     }

@@ -35,12 +35,12 @@ public final class Images {
         if (magic == Fatbin.MAGIC) {
             return Fatbin.length(image);
         }
-        return magic == Cubin.MAGIC ? Cubin.length(image) : textLength(image) + 1;
+        return magic == Elf.MAGIC ? Elf.length(image) : textLength(image) + 1;
     }
 
     public static boolean isText(MemorySegment image) {
         long magic = magic(image);
-        return magic != WRAPPER_MAGIC && magic != Fatbin.MAGIC && magic != Cubin.MAGIC;
+        return magic != WRAPPER_MAGIC && magic != Fatbin.MAGIC && magic != Elf.MAGIC;
     }
 
     /** The PTX units that make up an image's module; none if it has only machine code. */
@@ -52,7 +52,12 @@ public final class Images {
         if (magic == Fatbin.MAGIC) {
             return new Fatbin(image).units(capability, zstd);
         }
-        return magic == Cubin.MAGIC ? Cubin.units(image) : List.of(Payload.plain(image.asSlice(0, textLength(image))));
+        return magic == Elf.MAGIC ? Cubin.units(image) : List.of(Payload.plain(image.asSlice(0, textLength(image))));
+    }
+
+    /** The images that an input of a link stands for: those in a host object or library, or else the input itself. */
+    public static List<MemorySegment> ofLinkInput(MemorySegment input) {
+        return HostFiles.isOne(input) ? HostFiles.containers(input) : List.of(input);
     }
 
     private List<Payload> wrapped(MemorySegment wrapper) {
@@ -101,7 +106,7 @@ public final class Images {
     }
 
     /** No magic number holds a NUL, so this stops at one and never reads past the end of a short text. */
-    private static long magic(MemorySegment image) {
+    static long magic(MemorySegment image) {
         for (int i = 0; i < 4; i++) {
             if (i == image.byteSize() || Fields.read(image, i, 1) == 0) {
                 return 0;

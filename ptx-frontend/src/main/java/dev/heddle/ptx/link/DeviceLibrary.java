@@ -10,8 +10,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The functions that CUDA's driver supplies to device code, written in PTX. */
 public final class DeviceLibrary {
-    private static final Map<String, String> SOURCES =
-            Map.of("vprintf", "print.ptx", "__assertfail", "print.ptx", "malloc", "heap.ptx", "free", "heap.ptx");
+    private static final Map<String, String> SOURCES = Map.of(
+            "vprintf", "print.ptx",
+            "__assertfail", "print.ptx",
+            "malloc", "heap.ptx",
+            "free", "heap.ptx",
+            "cudaCGGetIntrinsicHandle", "grid.ptx",
+            "cudaCGSynchronize", "grid.ptx");
     private static final Map<String, Unit> UNITS = new ConcurrentHashMap<>();
 
     private DeviceLibrary() {}

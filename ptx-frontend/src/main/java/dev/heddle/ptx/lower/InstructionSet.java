@@ -23,6 +23,9 @@ public final class InstructionSet {
     /** The first of the targets to which later versions add instructions. */
     private static final int STILL_GROWING = 100;
 
+    private static final int LAST_WITH_UNROUNDED_MAD = 31;
+    private static final int FIRST_WITH_SUBNORMALS = 20;
+
     /** An instruction that is valid, and the family that lowers it, or none if Heddle lacks it. */
     record Match(Spelling spelling, @Nullable Family family) {}
 
@@ -48,7 +51,8 @@ public final class InstructionSet {
     }
 
     Match match(Statement.Command command, Header header) {
-        List<Candidate> spelledAlike = candidates.computeIfAbsent(command.spelling(), this::find);
+        String text = inTodaysSpelling(command.spelling(), header);
+        List<Candidate> spelledAlike = candidates.computeIfAbsent(text, this::find);
         Requirement unmet = null;
         for (Candidate candidate : spelledAlike == null ? List.<Candidate>of() : spelledAlike) {
             if (candidate.form().takes(command.operands().size())) {
@@ -68,6 +72,17 @@ public final class InstructionSet {
             return new Match(spelling, null);
         }
         throw PtxErrors.invalid(command.line(), complaint(spelling, unmet, spelledAlike));
+    }
+
+    /** Writes out what old modules imply: mad.f32 rounds to nearest, and sm_1x has no subnormal floats. */
+    private String inTodaysSpelling(String text, Header header) {
+        boolean flushes = header.target() < FIRST_WITH_SUBNORMALS;
+        if (!flushes && header.version() > LAST_WITH_UNROUNDED_MAD) {
+            return text;
+        }
+        String rounded = text.replaceFirst("^mad(?=(\\.ftz)?(\\.sat)?\\.f32$)", "mad.rn");
+        String flushing = rounded.replaceFirst("(\\.ftz)?((\\.sat)?(\\.[a-z][0-9]+)?\\.f32)", ".ftz$2");
+        return flushes && candidates.computeIfAbsent(flushing, this::find) != null ? flushing : rounded;
     }
 
     private String complaint(Spelling spelling, @Nullable Requirement unmet, @Nullable List<Candidate> spelledAlike) {

@@ -102,14 +102,8 @@ public final class Contexts {
         putInt(device, caller.contextInAnyState().device().ordinal());
     }
 
-    /** Takes an unknown context for the current one: numba calls this form with only the first argument. */
     public static void cuCtxGetDevice(Caller caller, long device, long handle) {
-        Context context = caller.handles().find(handle, Context.class);
-        putInt(
-                device,
-                (context == null ? caller.contextInAnyState() : context)
-                        .device()
-                        .ordinal());
+        putInt(device, namedOrCurrent(caller, handle).device().ordinal());
     }
 
     public static void cuCtxGetApiVersion(Caller caller, long handle, long version) {
@@ -129,9 +123,18 @@ public final class Contexts {
     }
 
     public static void cuCtxSynchronize(Caller caller, long handle) {
-        Context context = caller.contextOrCurrent(handle);
+        Context context = namedOrCurrent(caller, handle);
         caller.driver().captures().forbidIn(context);
         context.synchronize();
+    }
+
+    /**
+     * For the forms to which CUDA 13 added a context. Bindings that prefer any symbol ending in _v2, as numba's do, call
+     * them without it, so whatever is no context stands for the current one.
+     */
+    private static Context namedOrCurrent(Caller caller, long handle) {
+        Context context = caller.handles().find(handle, Context.class);
+        return context == null ? caller.contextInAnyState() : context;
     }
 
     private static Context named(Caller caller, long handle) {

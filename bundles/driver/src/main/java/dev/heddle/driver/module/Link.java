@@ -20,8 +20,7 @@ import java.util.List;
 
 /** The state of a link, and the calls on it. The result is PTX, in an image that any load accepts. */
 public final class Link extends Resource implements Owned {
-    private static final int INPUT_FATBINARY = 2;
-    private static final int LAST_INPUT_TYPE = 5;
+    private static final int INPUT_NVVM = 5;
 
     private final Context context;
     private final JitOptions options;
@@ -69,13 +68,12 @@ public final class Link extends Resource implements Owned {
     }
 
     private synchronized void add(int type, MemorySegment input, JitOptions inputOptions) {
-        require(type >= 0 && type <= LAST_INPUT_TYPE);
+        require(type >= 0 && type <= INPUT_NVVM);
         long begun = options.begin();
         inputOptions.begin();
         try {
-            if (type > INPUT_FATBINARY) {
-                throw Checks.unsupported(
-                        "linking a host object, a host library or NVVM bitcode, as opposed to PTX or a fatbin,");
+            if (type == INPUT_NVVM) {
+                throw Checks.unsupported("linking NVVM bitcode, as opposed to PTX,");
             }
             context.driver().frontend().check(input);
         } catch (HeddleException e) {
