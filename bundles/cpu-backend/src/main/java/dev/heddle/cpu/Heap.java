@@ -46,7 +46,8 @@ final class Heap {
     Heap(Platform platform) {
         this.platform = platform;
         memset = new NativeFunction(platform.cFunction("memset"));
-        capacity = platform.totalMemory();
+        // Programs that size their buffers by the device's memory count on the host having more besides.
+        capacity = platform.totalMemory() / 4 * 3;
     }
 
     long capacity() {
