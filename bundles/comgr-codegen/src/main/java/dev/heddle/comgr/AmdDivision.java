@@ -1,5 +1,6 @@
 package dev.heddle.comgr;
 
+import dev.heddle.gpucodegen.InlineAssembly;
 import dev.heddle.api.ir.Constant;
 import dev.heddle.api.ir.Instruction;
 import dev.heddle.api.ir.Op;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Unsigned division. The LLVM of ROCm 6 divides in fewer bits where both operands have many sign bits, even if those
- * may be ones. A fence, which costs no instruction and keeps a value uniform, hides the dividend's from it.
+ * may be ones. Adding a zero that it cannot see hides the divisor's, mostly by one scalar instruction.
  */
 record AmdDivision(LlvmFunction code, Values values) {
     /** Null where the ordinary form is safe. */
@@ -26,8 +27,9 @@ record AmdDivision(LlvmFunction code, Values values) {
                 || (isZeroExtended(dividend) && isZeroExtended(divisor))) {
             return null;
         }
-        Operand hidden = code.asInteger(code.intrinsic("arithmetic.fence", values.floating(dividend)));
-        return new Arithmetic(code).apply(division, List.of(hidden, values.integer(divisor)));
+        Operand plain = values.integer(divisor);
+        Operand zero = InlineAssembly.pure(code, plain.type(), "", "=s,0", plain.type().zero());
+        return new Arithmetic(code).apply(division, List.of(values.integer(dividend), code.binary("add", plain, zero)));
     }
 
     private static boolean isZeroExtended(Value value) {

@@ -9,6 +9,9 @@ public final class Lowering {
     /** A pointer that was kept in a slot is known only once that slot is gone; calls nest such slots. */
     private static final int MEMORY_ROUNDS = 6;
 
+    /** Lanes that part behind a merged barrier may divide among the next ones. */
+    private static final int MERGING_ROUNDS = 4;
+
     private Lowering() {}
 
     /** Uses up the program's graph. */
@@ -49,8 +52,14 @@ public final class Lowering {
         }
         structure(routine);
         YieldAtPolls.run(routine);
-        if (ScheduleLanes.run(routine, machine)) {
+        for (int round = 0; !LockstepHazards.endangered(routine, machine).isEmpty(); round++) {
+            if (round == MERGING_ROUNDS || !MergeBarriers.run(routine, machine)) {
+                ScheduleLanes.run(routine, machine);
+                tidy(routine);
+                return;
+            }
             tidy(routine);
+            structure(routine);
         }
     }
 

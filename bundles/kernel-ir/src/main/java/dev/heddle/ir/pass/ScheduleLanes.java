@@ -37,36 +37,15 @@ final class ScheduleLanes {
         this.kernel = kernel;
     }
 
-    /**
-     * Needs what {@link LockstepHazards} needs. Returns whether there was a hazard; it then leaves variables to promote,
-     * and maybe an irreducible graph.
-     */
-    static boolean run(Routine kernel, Machine machine) {
-        if (LockstepHazards.endangered(kernel, machine).isEmpty()) {
-            return false;
-        }
-        isolateBarriers(kernel);
+    /** Needs what {@link LockstepHazards} needs. Leaves variables to promote, and maybe an irreducible graph. */
+    static void run(Routine kernel, Machine machine) {
+        Stretch.isolateBarriers(kernel);
         Set<Block> endangered = LockstepHazards.endangered(kernel, machine);
         Set<Block> parted = LockstepHazards.parted(kernel, machine);
         ScheduleLanes pass = new ScheduleLanes(kernel);
         Stretch.covering(endangered, parted, new ControlFlow(kernel)).forEach(pass::survey);
         Rewriter.rewrite(kernel, pass::mark);
         pass.cut();
-        return true;
-    }
-
-    private static void isolateBarriers(Routine kernel) {
-        for (Block block : kernel.blocks()) {
-            for (Splitting.Cut cut : Splitting.around(block, instruction -> instruction.op() == Op.BARRIER)) {
-                Block barrier = cut.before();
-                if (barrier.instructions().stream().anyMatch(Instruction::hasEffect)) {
-                    barrier = new Block();
-                    new Builder(cut.before()).jump(barrier);
-                    new Builder(barrier).jump(cut.after());
-                }
-                barrier.instructions().add(cut.instruction());
-            }
-        }
     }
 
     private void survey(Stretch stretch) {

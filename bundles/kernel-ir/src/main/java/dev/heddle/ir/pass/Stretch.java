@@ -1,5 +1,9 @@
 package dev.heddle.ir.pass;
 
+import dev.heddle.api.ir.Instruction;
+import dev.heddle.api.ir.Routine;
+import dev.heddle.api.ir.Builder;
+import java.util.Collections;
 import dev.heddle.api.ir.Block;
 import dev.heddle.api.ir.Edge;
 import dev.heddle.api.ir.Op;
@@ -22,8 +26,26 @@ import org.jspecify.annotations.Nullable;
  * @param end a block whose only effect is the barrier
  */
 record Stretch(Block start, @Nullable Block end) {
+    /** Where the lanes were last together, and the barriers that they may come to next. */
+    private record Span(Block start, List<Block> ends) {}
+
+    /** Makes each barrier the last instruction and the only effect of its block, as the other methods need. */
+    static void isolateBarriers(Routine kernel) {
+        for (Block block : kernel.blocks()) {
+            for (Splitting.Cut cut : Splitting.around(block, instruction -> instruction.op() == Op.BARRIER)) {
+                Block barrier = cut.before();
+                if (barrier.instructions().stream().anyMatch(Instruction::hasEffect)) {
+                    barrier = new Block();
+                    new Builder(cut.before()).jump(barrier);
+                    new Builder(barrier).jump(cut.after());
+                }
+                barrier.instructions().add(cut.instruction());
+            }
+        }
+    }
+
     /**
-     * Separate stretches, as short as may be, that hold all the given blocks. A barrier must end its block, and be its only effect.
+     * Separate stretches, as short as may be, that hold all the given blocks.
      *
      * @param parted the blocks that may run while other lanes are parked
      */
@@ -32,10 +54,11 @@ record Stretch(Block start, @Nullable Block end) {
         Set<Block> covered = new HashSet<>();
         for (Block block : flow.blocks()) {
             if (wanted.contains(block) && !covered.contains(block)) {
-                Stretch stretch = around(block, parted, flow);
-                if (stretch == null) {
+                Span span = around(block, parted, flow);
+                if (span == null || span.ends().size() > 1) {
                     return List.of(new Stretch(flow.blocks().getFirst(), null));
                 }
+                Stretch stretch = new Stretch(span.start(), span.ends().isEmpty() ? null : span.ends().getFirst());
                 Set<Block> blocks = stretch.blocks();
                 stretches.removeIf(earlier -> blocks.contains(earlier.start()));
                 stretches.add(stretch);
@@ -45,12 +68,28 @@ record Stretch(Block start, @Nullable Block end) {
         return stretches;
     }
 
+    /** Separate groups of barriers, among which the lanes that were together before an endangered one may divide. */
+    static List<List<Block>> rivalEnds(Set<Block> endangered, Set<Block> parted, ControlFlow flow) {
+        List<List<Block>> groups = new ArrayList<>();
+        Set<Block> grouped = new HashSet<>();
+        for (Block block : flow.blocks()) {
+            if (endangered.contains(block) && isBarrier(block) && !grouped.contains(block)) {
+                Span span = around(flow.dominator(block), parted, flow);
+                if (span != null && span.ends().size() > 1 && Collections.disjoint(grouped, span.ends())) {
+                    groups.add(span.ends());
+                    grouped.addAll(span.ends());
+                }
+            }
+        }
+        return groups;
+    }
+
     /** The blocks from the start on, without the end and the exit. */
     Set<Block> blocks() {
         return reachable(start, block -> block == end);
     }
 
-    private static @Nullable Stretch around(Block wanted, Set<Block> parted, ControlFlow flow) {
+    private static @Nullable Span around(Block wanted, Set<Block> parted, ControlFlow flow) {
         for (Block start : dominatorsSinceBarrier(wanted, flow)) {
             if (parted.contains(start)) {
                 continue;
@@ -66,7 +105,7 @@ record Stretch(Block start, @Nullable Block end) {
                         .filter(Stretch::isBarrier)
                         .distinct()
                         .toList();
-                return ends.size() > 1 ? null : new Stretch(start, ends.isEmpty() ? null : ends.getFirst());
+                return new Span(start, ends);
             }
         }
         return null;
