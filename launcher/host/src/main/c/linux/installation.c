@@ -16,8 +16,9 @@
 #include "internal.h"
 
 static char home[PATH_MAX];
+static uint64_t fixed_part;
+static uint64_t bundles_part;
 static char installed_hash[17];
-static char build_id[17];
 
 void report(const char *format, ...) {
     char message[2 * PATH_MAX];
@@ -94,22 +95,12 @@ static uint64_t hash_folder(int parent, const char *name) {
     return hash;
 }
 
-static uint64_t hash_extra_bundles(void) {
-    uint64_t hash = 0;
-    const char *setting = getenv("HEDDLE_BUNDLES");
-    char *rest = strdupa(setting ? setting : "");
-    for (const char *path; (path = strtok_r(rest, ":", &rest));) {
-        hash = hash * 31 + hash_file(AT_FDCWD, path);
-    }
-    return hash;
-}
-
 static void compute_hashes(void) {
     int folder = open(home, O_PATH | O_CLOEXEC);
-    uint64_t hash = hash_file(folder, "jdk/release") + hash_folder(folder, "boot") + hash_folder(folder, "bundles");
+    fixed_part = hash_file(folder, "jdk/release") + hash_folder(folder, "boot");
+    bundles_part = hash_folder(folder, "bundles");
     close(folder);
-    snprintf(installed_hash, sizeof installed_hash, "%016" PRIx64, hash);
-    snprintf(build_id, sizeof build_id, "%016" PRIx64, hash + hash_extra_bundles());
+    snprintf(installed_hash, sizeof installed_hash, "%016" PRIx64, fixed_part + bundles_part);
 }
 
 const char *installation_hash(void) {
@@ -118,7 +109,11 @@ const char *installation_hash(void) {
     return installed_hash;
 }
 
-const char *heddle_build_id(void) {
+uint64_t heddle_hash_installation(int with_bundles) {
     installation_hash();
-    return build_id;
+    return fixed_part + (with_bundles ? bundles_part : 0);
+}
+
+uint64_t heddle_hash_jar(const char *path) {
+    return hash_file(AT_FDCWD, path);
 }

@@ -27,8 +27,9 @@ void report(const char *format, ...) __attribute__((format(printf, 1, 2)));
 const char *installation_home(void);
 /* A hash of the installation's jars and JDK, in hexadecimal. */
 const char *installation_hash(void);
-/* Host.buildId: the same, unless HEDDLE_BUNDLES adds files. */
-HEDDLE_EXPORT const char *heddle_build_id(void);
+/* The same as a number. It is the sum of a part for the JDK and the class path, and of each bundle's hash. */
+HEDDLE_EXPORT uint64_t heddle_hash_installation(int with_bundles);
+HEDDLE_EXPORT uint64_t heddle_hash_jar(const char *path);
 
 /* imports.c */
 

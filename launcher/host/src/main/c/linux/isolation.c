@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 
 #include "internal.h"
 
@@ -72,11 +73,21 @@ static int describe_call_stack(pthread_t thread, pthread_attr_t *attributes) {
     return pthread_attr_setstack(attributes, stack.bottom, stack.bytes);
 }
 
+/* The program's children must not keep the control socket open. */
+static int private_socket(int domain, int type, int protocol) {
+    return socket(domain, type | SOCK_CLOEXEC, protocol);
+}
+
+static int private_accept(int listener, struct sockaddr *address, socklen_t *length) {
+    return accept4(listener, address, length, SOCK_CLOEXEC);
+}
+
 static const struct redirection JDK_REDIRECTIONS[] = {
     {"__cxa_atexit", drop_destructor},           {"getenv", private_getenv},
     {"nl_langinfo", private_nl_langinfo},        {"pthread_create", create_deaf_thread},
     {"pthread_getattr_np", describe_call_stack}, {"setlocale", private_setlocale},
     {"sigaction", private_sigaction},            {"dlsym", private_dlsym},
+    {"socket", private_socket},                  {"accept", private_accept},
 };
 
 /* The loader names them by the run path of libheddle-jvm.so. Some JDKs also bring libraries that the program shares. */

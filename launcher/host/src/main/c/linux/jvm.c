@@ -63,6 +63,11 @@ bool has_java_option(const char *name) {
     return options && strstr(options, name);
 }
 
+static bool is_set(const char *variable) {
+    const char *value = getenv(variable);
+    return value && *value;
+}
+
 static void add_hook(struct options *options, const char *name, void *hook) {
     options->list[options->count++] = (JavaVMOption){(char *)name, hook};
 }
@@ -134,6 +139,11 @@ static bool choose_options(struct options *options) {
         add_option(options, "-Dheddle.started.by.loader=true");
         /* Generating them loads a library, which must not be left to a compiler thread. */
         add_option(options, "-XX:-DelayCompilerStubsGeneration");
+    }
+
+    if (is_set("HEDDLE_CONTROL") || is_set("HEDDLE_WATCH")) {
+        /* The JDK's caches of method handles would otherwise keep a replaced bundle's classes for an hour. */
+        add_option(options, "-XX:SoftRefLRUPolicyMSPerMB=0");
     }
 
     struct rlimit address_space;

@@ -1,6 +1,7 @@
 package dev.heddle.api;
 
 import dev.heddle.api.os.Platform;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -12,6 +13,9 @@ import java.util.Optional;
  * Interface:name} with the interface's simple name, and its activator registers each with the property {@link #NAME}
  * if it has a name. The host starts a bundle when one of those services is first asked for, and resolves the bundles
  * that it imports packages from.
+ *
+ * <p>Bundles can be replaced while the program runs. A bundle may keep a service that its activator asked for, and is
+ * then restarted along with that service. It must ask for any other each time that it needs it.
  */
 public interface Host {
     /** The service property that tells several providers of one interface apart. */
@@ -32,7 +36,16 @@ public interface Host {
     /** The installation's folder. */
     Path home();
 
-    /** A hash of the installed code, which changes whenever a compiler's output might. */
+    /** The jar that a bundle's class came from, for a child process that needs the same code. */
+    default Path jarOf(Class<?> type) {
+        return Path.of(URI.create(
+                type.getProtectionDomain().getCodeSource().getLocation().toString()));
+    }
+
+    /**
+     * A hash of the code in use, which changes whenever a compiler's output might: also while the program runs, when a
+     * bundle is replaced.
+     */
     String buildId();
 
     Platform platform();

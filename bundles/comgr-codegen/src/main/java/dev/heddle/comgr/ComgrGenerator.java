@@ -38,8 +38,7 @@ final class ComgrGenerator implements CodeGenerator, AutoCloseable {
                     .orElseThrow(() -> new HeddleException(
                             Status.JIT_COMPILER_NOT_FOUND,
                             "cannot compile for AMD GPUs: " + RocmLibrary.COMGR.absence(host)));
-            List<Path> classPath = List.of(
-                    host.home().resolve("boot/core-api.jar"), host.home().resolve("bundles/comgr-codegen.jar"));
+            List<Path> classPath = List.of(host.home().resolve("boot/core-api.jar"), host.jarOf(WorkerPool.class));
             Path temporary = Path.of(host.setting("TMPDIR").orElse(System.getProperty("java.io.tmpdir")));
             pool = new WorkerPool(library, classPath, temporary);
         }

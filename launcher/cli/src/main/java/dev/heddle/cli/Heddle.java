@@ -25,6 +25,8 @@ import picocli.CommandLine.ScopeType;
             ScriptCommands.Demo.class,
             ScriptCommands.Run.class,
             ScriptCommands.Libdir.class,
+            Swap.class,
+            Bundles.class,
             Devices.class,
             Doctor.class,
             Compile.class

@@ -1,5 +1,6 @@
 package dev.heddle.cli;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -45,6 +46,24 @@ final class ScriptCommands {
                 names = "--retranslate",
                 description = "On the nvidia backend, run Heddle's translation of each kernel. (HEDDLE_RETRANSLATE)")
         boolean retranslate;
+
+        @Option(
+                names = "--bundle",
+                paramLabel = "FILE",
+                description = "Add a bundle, such as another backend. May be repeated. (HEDDLE_BUNDLES)")
+        List<Path> bundles = new ArrayList<>();
+
+        @Option(
+                names = "--control",
+                description = "Accept 'heddle swap' and 'heddle bundles' while the program runs. (HEDDLE_CONTROL)")
+        boolean control;
+
+        @Option(
+                names = "--watch",
+                paramLabel = "DIR",
+                description = "As --control, and use the bundles in this folder whenever they are rebuilt."
+                        + " May be repeated. (HEDDLE_WATCH)")
+        List<Path> watched = new ArrayList<>();
     }
 
     @Command(name = "demo", description = "Run a bundled CUDA program on the best device and check its result.")

@@ -28,17 +28,26 @@ final class Background {
     static <T> Supplier<T> compute(Supplier<T> work) {
         FutureTask<T> task = new FutureTask<>(work::get);
         THREAD.execute(task);
-        return () -> await(task);
+        return () -> {
+            // If the other thread has not reached it yet, this one is quicker.
+            task.run();
+            return await(task);
+        };
     }
 
     static void run(Runnable work) {
         THREAD.execute(work);
     }
 
+    /** Waits for work on a daemon thread. The threads that it starts, such as Felix's, are then daemons too. */
+    static <T> T onDaemon(Supplier<T> work) {
+        FutureTask<T> task = new FutureTask<>(work::get);
+        newThread(task).start();
+        return await(task);
+    }
+
     private static <T> T await(FutureTask<T> task) {
         try {
-            // If the other thread has not reached it yet, this one is quicker.
-            task.run();
             return task.get();
         } catch (ExecutionException e) {
             throw e.getCause() instanceof RuntimeException failure ? failure : new IllegalStateException(e.getCause());

@@ -1,29 +1,52 @@
 package dev.heddle.launcher;
 
-import java.nio.file.Path;
+import dev.heddle.api.HeddleException;
+import dev.heddle.api.Status;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Which bundle provides each service and exports each package. Immutable. */
 final class Catalog {
+    private static final String BACKEND = "DeviceBackend:";
+
+    private final List<BundleFile> installed;
+    private final List<BundleFile> added;
+    private final Set<String> stopped;
+    private final Map<String, BundleFile> bundles = new LinkedHashMap<>();
     private final Map<String, BundleFile> providers = new TreeMap<>();
     private final Map<String, BundleFile> exporters = new HashMap<>();
 
-    /** Of two bundles with one symbolic name, service or package, the later one counts. */
-    Catalog(List<Path> jars) {
-        Map<String, BundleFile> bundles = new LinkedHashMap<>();
-        for (Path jar : jars) {
-            BundleFile bundle = BundleFile.read(jar);
-            bundles.put(bundle.symbolicName(), bundle);
+    /**
+     * Of two bundles with one name, service or package, the later one counts.
+     *
+     * @param installed the installation's own
+     * @param added the user's, which come after those
+     * @param stopped the names of the bundles that the user has stopped
+     */
+    Catalog(List<BundleFile> installed, List<BundleFile> added, Set<String> stopped) {
+        this.installed = installed;
+        this.added = added;
+        this.stopped = stopped;
+        for (BundleFile bundle : files()) {
+            bundles.put(bundle.name(), bundle);
         }
         for (BundleFile bundle : bundles.values()) {
             for (String service : bundle.provides()) {
-                providers.put(service, bundle);
+                if (!isStopped(bundle)) {
+                    providers.put(service, bundle);
+                } else if (!service.startsWith(BACKEND)) {
+                    // The user chooses the backend, but a program would fail for want of any other service.
+                    providers.putIfAbsent(service, bundle);
+                }
             }
             for (String exported : bundle.exports()) {
                 exporters.put(exported, bundle);
@@ -31,9 +54,40 @@ final class Catalog {
         }
     }
 
+    /** All files, including those that a later one of the same name hides. */
+    List<BundleFile> files() {
+        List<BundleFile> files = new ArrayList<>(installed);
+        files.addAll(added);
+        return files;
+    }
+
+    List<BundleFile> installed() {
+        return installed;
+    }
+
+    List<BundleFile> added() {
+        return added;
+    }
+
+    List<BundleFile> bundles() {
+        return List.copyOf(bundles.values());
+    }
+
+    Optional<BundleFile> bundle(String name) {
+        return Optional.ofNullable(bundles.get(BundleFile.shortName(name)));
+    }
+
+    boolean isStopped(BundleFile bundle) {
+        return stopped.contains(bundle.name());
+    }
+
     /** The bundle that provides {@code Interface} or {@code Interface:name}. */
     Optional<BundleFile> provider(String service) {
         return Optional.ofNullable(providers.get(service));
+    }
+
+    Optional<BundleFile> exporter(String packageName) {
+        return Optional.ofNullable(exporters.get(packageName));
     }
 
     List<String> names(Class<?> type) {
@@ -59,5 +113,45 @@ final class Catalog {
             }
         }
         return closure;
+    }
+
+    /** With a bundle in the place of the one of its name, or else behind all others. */
+    Catalog with(BundleFile bundle) {
+        List<BundleFile> own = new ArrayList<>(installed);
+        List<BundleFile> others = new ArrayList<>(added);
+        BundleFile old = bundles.get(bundle.name());
+        if (old == null) {
+            others.add(bundle);
+        } else {
+            Collections.replaceAll(own, old, bundle);
+            Collections.replaceAll(others, old, bundle);
+        }
+        return new Catalog(own, others, stopped);
+    }
+
+    Catalog withStopped(BundleFile bundle, boolean isStopped) {
+        Set<String> names = new HashSet<>(stopped);
+        if (isStopped) {
+            names.add(bundle.name());
+        } else {
+            names.remove(bundle.name());
+        }
+        return new Catalog(installed, added, names);
+    }
+
+    /** Of the installation's bundles, keeps the named ones and what they or the user's import packages from. */
+    Catalog only(Collection<String> names) {
+        List<BundleFile> roots = new ArrayList<>(added);
+        names.forEach(name -> roots.add(require(name)));
+        List<BundleFile> kept = new ArrayList<>(installed);
+        kept.retainAll(roots.stream().flatMap(root -> closure(root).stream()).toList());
+        return new Catalog(kept, added, stopped);
+    }
+
+    BundleFile require(String name) {
+        return bundle(name)
+                .orElseThrow(() -> new HeddleException(
+                        Status.NOT_FOUND,
+                        "there is no bundle '" + name + "'; there are " + String.join(", ", bundles.keySet())));
     }
 }

@@ -5,12 +5,16 @@ import dev.heddle.api.Status;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Random;
+import java.util.Set;
+import java.util.WeakHashMap;
 import org.apache.felix.framework.Felix;
 import org.apache.felix.framework.Logger;
 import org.apache.felix.framework.util.Util;
@@ -18,6 +22,8 @@ import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
+import org.osgi.framework.hooks.resolver.ResolverHookFactory;
+import org.osgi.framework.wiring.BundleWiring;
 import org.osgi.framework.wiring.FrameworkWiring;
 
 /**
@@ -33,6 +39,8 @@ final class Container {
     private final File storage;
     private final Felix felix;
     private final Map<BundleFile, Bundle> installed = new HashMap<>();
+    private final Set<BundleFile> removed = Collections.newSetFromMap(new WeakHashMap<>());
+    private final Wiring wiring = new Wiring();
     private boolean exiting;
 
     /**
@@ -47,6 +55,7 @@ final class Container {
         Map<String, String> configuration = new HashMap<>();
         configuration.put(Constants.FRAMEWORK_STORAGE, storage.getPath());
         configuration.put(Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA, apiPackages);
+        configuration.put(Constants.FRAMEWORK_BSNVERSION, Constants.FRAMEWORK_BSNVERSION_MULTIPLE);
         configuration.put("felix.cache.locking", "false");
         configuration.put("felix.service.urlhandlers", "false");
         configuration.put("felix.resolver.parallelism", "1");
@@ -77,6 +86,11 @@ final class Container {
         return felix.getBundleContext();
     }
 
+    /** Readies the framework for several copies of one bundle. */
+    void keepCopiesApart() {
+        context().registerService(ResolverHookFactory.class, wiring, null);
+    }
+
     /** Starts the first of the bundles unless it runs already. The others export what it imports. */
     Bundle start(List<BundleFile> closure) {
         try {
@@ -89,7 +103,7 @@ final class Container {
             }
             String reason = e.getCause() == null ? e.getMessage() : e.getCause().toString();
             throw new HeddleException(
-                    Status.UNKNOWN, "cannot start " + closure.getFirst().path() + ": " + reason, e);
+                    Status.UNKNOWN, "cannot start " + closure.getFirst().origin() + ": " + reason, e);
         }
     }
 
@@ -109,6 +123,73 @@ final class Container {
         }
     }
 
+    /** The bundle that the file has become, if it has been installed. */
+    synchronized Optional<Bundle> bundleOf(BundleFile file) {
+        return Optional.ofNullable(installed.get(file));
+    }
+
+    synchronized Optional<BundleFile> fileOf(Bundle bundle) {
+        return installed.keySet().stream()
+                .filter(file -> bundle.equals(installed.get(file)))
+                .findAny();
+    }
+
+    /**
+     * Stops and uninstalls bundles for good. No bundle that stays may import from them.
+     *
+     * @return the class loaders that they had
+     */
+    List<ClassLoader> remove(List<BundleFile> files) {
+        List<Bundle> bundles = new ArrayList<>();
+        synchronized (this) {
+            removed.addAll(files);
+            files.stream().map(installed::remove).filter(Objects::nonNull).forEach(bundles::add);
+        }
+        // A bundle's activator may use those that were there before it.
+        bundles.sort(Collections.reverseOrder());
+        bundles.forEach(Container::stop);
+        List<ClassLoader> loaders = new ArrayList<>();
+        for (Bundle bundle : bundles) {
+            Optional.ofNullable(bundle.adapt(BundleWiring.class))
+                    .map(BundleWiring::getClassLoader)
+                    .ifPresent(loaders::add);
+        }
+        uninstall(bundles);
+        return loaders;
+    }
+
+    private static void stop(Bundle bundle) {
+        try {
+            bundle.stop(Bundle.STOP_TRANSIENT);
+        } catch (BundleException e) {
+            FelixHost.printReport(bundle.getSymbolicName() + " failed as it stopped: " + e.getCause());
+        }
+    }
+
+    /** Felix lets go of each as soon as no other imports from it. */
+    private synchronized void uninstall(List<Bundle> bundles) {
+        for (Bundle bundle : bundles) {
+            try {
+                wiring.forget(bundle);
+                bundle.uninstall();
+            } catch (BundleException e) {
+                FelixHost.printReport("cannot uninstall " + bundle.getSymbolicName() + ": " + e.getMessage());
+            }
+        }
+    }
+
+    /** Stops the framework and its threads. */
+    void close() {
+        try {
+            felix.stop();
+            felix.waitForStop(0);
+        } catch (BundleException e) {
+            throw new HeddleException(Status.UNKNOWN, "Felix cannot stop: " + e.getMessage(), e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
     /** Ends the preparing, so that the process does not exit while the storage folder exists. */
     synchronized void noteExit() {
         exiting = true;
@@ -116,6 +197,9 @@ final class Container {
 
     private synchronized Bundle install(List<BundleFile> closure) throws BundleException {
         if (!installed.keySet().containsAll(closure)) {
+            if (removed.contains(closure.getFirst())) {
+                throw new HeddleException(Status.NOT_FOUND, closure.getFirst().name() + " is no longer in use");
+            }
             createStorage();
             try {
                 List<Bundle> bundles = new ArrayList<>();
@@ -127,6 +211,11 @@ final class Container {
                         bundles.add(bundle);
                     }
                 }
+                List<Bundle> exporters = new ArrayList<>();
+                for (BundleFile file : closure) {
+                    exporters.add(installed.get(file));
+                }
+                wiring.confine(bundles, exporters);
                 // Resolving is left to no other moment: Felix fails one of two threads that resolve at once. If it
                 // cannot be done, the bundle's start says why.
                 felix.adapt(FrameworkWiring.class).resolveBundles(bundles);

@@ -3,6 +3,7 @@ package dev.heddle.launcher;
 import dev.heddle.api.HeddleException;
 import dev.heddle.api.Status;
 import dev.heddle.api.dispatch.ApiProvider;
+import dev.heddle.launcher.control.ControlServer;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
@@ -13,8 +14,6 @@ import java.lang.invoke.MethodHandles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -40,12 +39,9 @@ final class Dispatcher {
     }
 
     /** The same in a Java program's JVM, which Heddle must not keep alive and which ends before the process does. */
-    static long join(String home) throws InterruptedException, ExecutionException {
+    static long join(String home) {
         Dispatcher dispatcher = new Dispatcher();
-        // Felix's threads are daemons only if the thread that starts it is one.
-        FutureTask<Long> opening = new FutureTask<>(() -> dispatcher.open(home));
-        Thread.ofPlatform().daemon().start(opening);
-        long address = opening.get();
+        long address = Background.onDaemon(() -> dispatcher.open(home));
         if (address != 0) {
             Runtime.getRuntime().addShutdownHook(new Thread(() -> dispatcher.call(FLUSH, 0, 0)));
         }
@@ -57,12 +53,21 @@ final class Dispatcher {
         Supplier<Long> upcall = Background.compute(this::link);
         try {
             host = FelixHost.start(Path.of(home), System.getenv());
+            if (host.setting("HEDDLE_CONTROL").isPresent()
+                    || host.setting("HEDDLE_WATCH").isPresent()) {
+                acceptChanges(host);
+            }
             HeadStart.forCuda(host);
             return upcall.get();
         } catch (HeddleException e) {
             FelixHost.printReport(e.getMessage());
             return 0;
         }
+    }
+
+    private static void acceptChanges(FelixHost host) {
+        host.setting("HEDDLE_WATCH").ifPresent(folders -> Watcher.start(host.changes(), folders));
+        ControlServer.start(host, System.getenv());
     }
 
     private long link() {

@@ -26,6 +26,10 @@ final class KernelFiles {
         return 1024 * Long.parseLong(field(read("/proc/meminfo"), field).replace(" kB", ""));
     }
 
+    static int effectiveUser() {
+        return Integer.parseUnsignedInt(field(read("/proc/self/status"), "Uid").split("\t", -1)[1]);
+    }
+
     /** The tightest memory limit on this process's control groups, of version 1 or 2. */
     static long memoryLimit() {
         long limit = Long.MAX_VALUE;

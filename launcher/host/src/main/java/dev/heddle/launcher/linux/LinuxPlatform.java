@@ -6,9 +6,12 @@ import dev.heddle.api.ir.Access;
 import dev.heddle.api.os.Doorbell;
 import dev.heddle.api.os.NativeFunction;
 import dev.heddle.api.os.NativeLibrary;
-import dev.heddle.api.os.NativeMemory;
 import dev.heddle.api.os.Platform;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
@@ -61,8 +64,37 @@ public final class LinuxPlatform implements Platform {
     }
 
     /** The hash that also names the AOT cache, which libheddle.so must know before there is a JVM. */
-    public String buildId() {
-        return NativeMemory.getString(function("heddle_build_id").call());
+    public long hashInstallation() {
+        return function("heddle_hash_installation").call(1);
+    }
+
+    /** What is left of {@link #hashInstallation} without the {@link #hashJar} of each bundle. */
+    public long hashWithoutBundles() {
+        return function("heddle_hash_installation").call(0);
+    }
+
+    public long hashJar(Path jar) {
+        try (Arena arena = Arena.ofConfined()) {
+            return function("heddle_hash_jar")
+                    .call(arena.allocateFrom(jar.toString()).address());
+        }
+    }
+
+    /** Copies a file to memory that goes with the process, however that ends. Its children can read the copy too. */
+    public Path copyPrivately(Path file) throws IOException {
+        Path copy = Path.of("/proc/self/fd").toRealPath().resolve(Long.toString(createMappable(0)));
+        try (InputStream in = new FileInputStream(file.toFile());
+                OutputStream out = new FileOutputStream(copy.toFile())) {
+            in.transferTo(out);
+            return copy;
+        } catch (IOException e) {
+            discardCopy(copy);
+            throw e;
+        }
+    }
+
+    public void discardCopy(Path copy) {
+        closeMappable(Long.parseLong(copy.toFile().getName()));
     }
 
     /** For a few small, short-lived files. */
