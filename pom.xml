@@ -34,6 +34,7 @@
     <module>bundles/gpu-backend</module>
     <module>bundles/nvidia-backend</module>
     <module>hip-bundle</module>
+    <module>library-bundles</module>
     <module>tests/simulated-amd</module>
     <module>launcher/cli</module>
     <!-- Last, because it tests what all the others install. -->

@@ -22,8 +22,12 @@ int shim_forward(int function, uint64_t *frame) {
     return result;
 }
 
-int shim_missing(const char *name, atomic_flag *said) {
+void heddle_report_missing(const char *name, atomic_flag *said) {
     if (!atomic_flag_test_and_set(said)) fprintf(stderr, "heddle: %s is not implemented\n", name);
+}
+
+int shim_missing(const char *name, atomic_flag *said) {
+    heddle_report_missing(name, said);
     return CUDA_ERROR_NOT_SUPPORTED;
 }
 
@@ -33,4 +37,13 @@ SHIM_EXPORT int cuInit(unsigned flags) {
     if (result) return result;
     started = true;
     return internal_initialize();
+}
+
+/* Many of a library's functions need no device, so this looks for none. */
+int heddle_call_library(const char *name, int function, uint64_t *frame) {
+    if (!started) {
+        if (heddle_start()) return CUDA_ERROR_NOT_INITIALIZED;
+        started = true;
+    }
+    return internal_callLibrary(name, function, frame);
 }

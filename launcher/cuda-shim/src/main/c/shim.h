@@ -2,13 +2,7 @@
 #ifndef SHIM_H
 #define SHIM_H
 
-#include <stdatomic.h>
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <string.h>
-
-#define SHIM_EXPORT __attribute__((visibility("default")))
+#include "exports.h"
 
 /* The version of the headers that the API table describes. */
 enum { DRIVER_VERSION = 13000 };
@@ -22,24 +16,6 @@ struct shim_entry {
 };
 extern const struct shim_entry shim_entry_table[];
 extern const size_t shim_entry_count;
-
-struct shim_result {
-    int code;
-    const char *name;
-    const char *description;
-};
-extern const struct shim_result shim_result_table[];
-extern const size_t shim_result_count;
-
-struct bytes64 {
-    char bytes[64];
-};
-
-static inline uint32_t float_bits(float value) {
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
 
 /* Runs a function of the driver bundle. The frame's first slot is for the calling thread's record. */
 int shim_forward(int function, uint64_t *frame);

@@ -12,7 +12,7 @@ enum { FAULT_ADDRESS = -1, FAULT_INSTRUCTION = -2 };
 /* Round to nearest, keep denormals, mask every exception. */
 enum { DEFAULT_MXCSR = 0x1f80 };
 
-enum { SIGNAL_STACK_BYTES = 256 << 10 };
+enum { SIGNAL_STACK_BYTES = 256 << 10, SMALLEST_PAGE_BYTES = 4096 };
 
 static __thread sigjmp_buf *escape_route;
 static __thread bool has_signal_stack;
@@ -86,4 +86,28 @@ int64_t heddle_call_guarded(int64_t (*function)(int64_t), int64_t argument) {
         _FPU_SETCW(x87);
     }
     return result;
+}
+
+struct probe {
+    uintptr_t first;
+    uintptr_t last;
+    int writing;
+};
+
+static int64_t touch_pages(int64_t argument) {
+    const struct probe *probe = (const struct probe *)argument;
+    for (uintptr_t at = probe->first; at <= probe->last; at = (at | (SMALLEST_PAGE_BYTES - 1)) + 1) {
+        if (probe->writing) {
+            /* Atomically, since other threads may be writing there. */
+            __atomic_fetch_or((volatile char *)at, 0, __ATOMIC_RELAXED);
+        } else {
+            (void)*(volatile char *)at;
+        }
+    }
+    return 0;
+}
+
+int64_t heddle_probe(uintptr_t address, uintptr_t bytes, int writing) {
+    struct probe probe = {address, address + bytes - 1, writing};
+    return probe.last < address ? FAULT_ADDRESS : heddle_call_guarded(touch_pages, (int64_t)&probe);
 }

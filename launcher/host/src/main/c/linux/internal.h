@@ -107,5 +107,7 @@ void faults_asynchronous_signals(sigset_t *set);
 void guard_escape(int number, const ucontext_t *context);
 /* Platform.callGuarded. */
 HEDDLE_EXPORT int64_t heddle_call_guarded(int64_t (*function)(int64_t), int64_t argument);
+/* Platform.allows. Returns 0 if it does. */
+HEDDLE_EXPORT int64_t heddle_probe(uintptr_t address, uintptr_t bytes, int writing);
 
 #endif

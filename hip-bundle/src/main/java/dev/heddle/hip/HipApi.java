@@ -83,6 +83,11 @@ final class HipApi extends ModuleApi {
     }
 
     @Override
+    protected String backend() {
+        return "hip";
+    }
+
+    @Override
     protected long open(int ordinal) {
         return ordinal;
     }

@@ -47,7 +47,7 @@ final class HipBackend implements DeviceBackend {
     @Override
     public synchronized List<String> software() {
         List<String> lines = new ArrayList<>();
-        for (RocmLibrary library : RocmLibrary.values()) {
+        for (RocmLibrary library : List.of(RocmLibrary.HIP, RocmLibrary.COMGR)) {
             Optional<Path> file = library.find(host);
             lines.add(library + ": " + (file.isPresent() ? file.get() : library.absence(host)));
         }

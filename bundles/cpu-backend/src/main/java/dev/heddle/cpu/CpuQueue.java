@@ -7,6 +7,7 @@ import dev.heddle.api.backend.Extent;
 import dev.heddle.api.backend.Launch;
 import dev.heddle.api.backend.LoadedKernel;
 import dev.heddle.api.backend.Queue;
+import dev.heddle.api.backend.QueueAccess;
 import dev.heddle.api.backend.Region;
 import dev.heddle.api.codegen.CpuSeat;
 import java.util.ArrayDeque;
@@ -14,13 +15,15 @@ import java.util.Deque;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Commands in order. A queue has no thread: whoever submits to an idle queue, or finishes its current command, starts
  * the next one.
  */
-final class CpuQueue implements Queue {
+final class CpuQueue implements Queue, QueueAccess.Direct {
     /** A program that runs further ahead of the device than this waits, so that the queue's memory is bounded. */
     private static final long MOST_PENDING = 1 << 16;
 
@@ -99,6 +102,16 @@ final class CpuQueue implements Queue {
                 return false;
             }
         });
+    }
+
+    @Override
+    public void withAccess(Consumer<QueueAccess> action) {
+        action.accept(this);
+    }
+
+    @Override
+    public void compute(long parts, LongConsumer part) {
+        submit(parts == 1 && hasCompleted(submitted.get()) ? HostJob.inPlace(part) : new HostJob(this, parts, part));
     }
 
     @Override

@@ -10,12 +10,15 @@ final class Worker extends Thread {
     /** After so long with nothing but waiting blocks, a worker lets other threads have the processor between turns. */
     private static final long PATIENCE_NANOS = 20_000;
 
+    /** As much as a main thread has, which native libraries count on. */
+    private static final long STACK_BYTES = 8 << 20;
+
     private final WorkerPool pool;
     private final Runner runner;
     private volatile boolean asleep;
 
     Worker(WorkerPool pool, int number) {
-        super("heddle-worker-" + number);
+        super(null, null, "heddle-worker-" + number, STACK_BYTES);
         this.pool = pool;
         runner = new Runner(pool.seats());
         setDaemon(true);

@@ -5,10 +5,13 @@ import dev.heddle.api.backend.Extent;
 import dev.heddle.api.backend.Launch;
 import dev.heddle.api.backend.LoadedKernel;
 import dev.heddle.api.backend.Queue;
+import dev.heddle.api.backend.QueueAccess;
 import dev.heddle.api.backend.Region;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
-final class GpuQueue implements Queue {
+final class GpuQueue implements Queue, QueueAccess.Vendor {
     /** HIP compares under a mask. */
     private static final long ALL_BITS = -1;
 
@@ -84,6 +87,25 @@ final class GpuQueue implements Queue {
         backlog.flush();
         int ticket = hostCalls().add(function);
         awaitValue(stream.words().gateAddress(), Integer.BYTES, Condition.EQUAL, ticket);
+    }
+
+    @Override
+    public void withAccess(Consumer<QueueAccess> action) {
+        action.accept(this);
+    }
+
+    @Override
+    public String backend() {
+        return device.api().backend();
+    }
+
+    @Override
+    public void useStream(LongConsumer action) {
+        backlog.flush();
+        if (!stream.hasFaulted()) {
+            device.select();
+            action.accept(stream.handle());
+        }
     }
 
     @Override

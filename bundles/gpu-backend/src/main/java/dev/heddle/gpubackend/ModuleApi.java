@@ -41,6 +41,9 @@ public abstract class ModuleApi {
         }
     }
 
+    /** The name of the backend that uses it. */
+    protected abstract String backend();
+
     /** Readies a device for use, and returns what {@link Call#SELECT_DEVICE} takes for it. */
     protected abstract long open(int ordinal);
 

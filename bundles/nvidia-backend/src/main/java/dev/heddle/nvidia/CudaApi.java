@@ -108,6 +108,11 @@ final class CudaApi extends ModuleApi {
     }
 
     @Override
+    protected String backend() {
+        return "nvidia";
+    }
+
+    @Override
     protected long open(int ordinal) {
         return ask("cuDevicePrimaryCtxRetain", ordinal);
     }

@@ -12,8 +12,16 @@ import java.util.Optional;
 
 /** A library of ROCm 6 or 7, and the search for it. Each is looked for on its own, as distributions split them up. */
 public enum RocmLibrary {
-    HIP("libamdhip64.so.7", "libamdhip64.so.6"),
-    COMGR("libamd_comgr.so.3", "libamd_comgr.so.2");
+    HIP("hip-runtime-amd", "libamdhip64.so.7", "libamdhip64.so.6"),
+    COMGR("comgr", "libamd_comgr.so.3", "libamd_comgr.so.2"),
+    ROCBLAS("rocblas", "librocblas.so.5", "librocblas.so.4"),
+    HIPBLASLT("hipblaslt", "libhipblaslt.so.1", "libhipblaslt.so.0"),
+    ROCSOLVER("rocsolver", "librocsolver.so.0"),
+    ROCFFT("rocfft", "librocfft.so.0"),
+    ROCSPARSE("rocsparse", "librocsparse.so.1"),
+    MIOPEN("miopen-hip", "libMIOpen.so.1"),
+    RCCL("rccl", "librccl.so.1"),
+    SMI("rocm-smi-lib", "librocm_smi64.so.1", "librocm_smi64.so.7", "librocm_smi64.so.6");
 
     private static final String[] SYSTEM_FOLDERS = {
         "/usr/local/lib", "/usr/lib/x86_64-linux-gnu", "/usr/lib64", "/usr/lib"
@@ -22,8 +30,16 @@ public enum RocmLibrary {
     @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
     private final List<String> fileNames;
 
-    RocmLibrary(String... newestFirst) {
+    private final String packageName;
+
+    RocmLibrary(String packageName, String... newestFirst) {
+        this.packageName = packageName;
         fileNames = List.of(newestFirst);
+    }
+
+    /** As AMD's repositories name it. */
+    String packageName() {
+        return packageName;
     }
 
     /** The library in the first of {@link #folders} that has it. */
@@ -42,7 +58,7 @@ public enum RocmLibrary {
     /** What to tell the user when {@link #find} finds nothing. */
     public String absence(Host host) {
         return "found no " + String.join(" or ", fileNames) + " in " + folders(host)
-                + "; install ROCm 6 or 7, or set ROCM_PATH to where it is";
+                + "; install ROCm 6 or 7 with its package " + packageName + ", or set ROCM_PATH to where it is";
     }
 
     /** The folders that may hold ROCm's libraries, the preferred one first. */

@@ -1,6 +1,7 @@
 package dev.heddle.api.backend;
 
 import dev.heddle.api.HeddleException;
+import java.util.function.Consumer;
 
 /**
  * Work that runs in order, while the caller goes on. Thread-safe.
@@ -40,6 +41,9 @@ public interface Queue extends AutoCloseable {
 
     /** Runs host code, which may block, on a thread of the backend's. Later work waits for it. */
     void call(Runnable function);
+
+    /** Runs an action now, on this thread, that adds a library's work. The action may also use the other methods. */
+    void withAccess(Consumer<QueueAccess> action);
 
     boolean isIdle();
 

@@ -50,6 +50,9 @@ public interface Platform {
     /** Puts a range back in the state that {@link #reserve} left it in, dropping its contents. */
     void discard(long address, long bytes);
 
+    /** Whether the process can read a range, or also write it. It finds out by trying, and changes nothing. */
+    boolean allows(long address, long bytes, Access access);
+
     /** Asks for huge pages in a range, where the system has them. */
     void preferHugePages(long address, long bytes);
 

@@ -61,7 +61,7 @@ final class ApiTable {
                 javaPackage = fields[2];
             }
             case "result" -> results.add(new Result(Integer.parseInt(fields[1]), fields[2], line.split(" ", 4)[3]));
-            case "type" -> types.put(line.split(" ", 3)[2], Passing.valueOf(fields[1].toUpperCase(Locale.ROOT)));
+            case "type" -> types.put(line.split(" ", 3)[2], Passing.named(fields[1]));
             case "variable" -> variables.add(new Variable(fields[1], Integer.parseInt(fields[2])));
             case "export", "internal" -> functions.add(function(fields));
             default -> throw new IllegalArgumentException("unknown entry " + fields[0]);

@@ -1,5 +1,6 @@
 package dev.heddle.shim;
 
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -7,16 +8,11 @@ import java.util.stream.Collectors;
 /** The Java side of an API: its result codes, and the switch from a function's index to its method. */
 final class DispatchSource {
     /** HotSpot does not compile a method of more than 8000 bytes, so the switch has two levels. */
-    private static final int GROUP = 32;
+    private static final int GROUP = 24;
 
     private DispatchSource() {}
 
     static String results(ApiTable table) {
-        String constants = table.results().stream()
-                .filter(result -> result.name().startsWith(table.resultPrefix()))
-                .map(result -> "%s(%d)"
-                        .formatted(result.name().substring(table.resultPrefix().length()), result.code()))
-                .collect(Collectors.joining(",\n    "));
         return """
                 package %s.call;
 
@@ -34,29 +30,27 @@ final class DispatchSource {
                         return code;
                     }
                 }
-                """.formatted(table.javaPackage(), constants);
+                """.formatted(table.javaPackage(), constants(table.results(), table.resultPrefix()));
+    }
+
+    /** The results that have a prefix, as the constants of an enum. */
+    static String constants(List<ApiTable.Result> results, String prefix) {
+        return results.stream()
+                .filter(result -> result.name().startsWith(prefix))
+                .map(result -> "%s(%d)".formatted(result.name().substring(prefix.length()), result.code()))
+                .collect(Collectors.joining(",\n    "));
     }
 
     static String dispatch(ApiTable table) {
-        Map<Integer, StringBuilder> groups = new TreeMap<>();
+        Map<Integer, String> statements = new TreeMap<>();
         for (ApiFunction function : table.functions()) {
             if (function.implementation() instanceof ApiFunction.InJava java) {
-                groups.computeIfAbsent(function.index() / GROUP, _ -> new StringBuilder())
-                        .append("            case %d -> %s.%s.%s(caller%s);\n"
-                                .formatted(
-                                        function.index(),
-                                        table.javaPackage(),
-                                        java.className(),
-                                        java.method(),
-                                        arguments(function)));
+                statements.put(
+                        function.index(),
+                        "%s.%s.%s(caller%s);"
+                                .formatted(table.javaPackage(), java.className(), java.method(), arguments(function)));
             }
         }
-        StringBuilder outer = new StringBuilder();
-        StringBuilder methods = new StringBuilder();
-        groups.forEach((group, cases) -> {
-            outer.append("            case %1$d -> group%1$d(caller, function, frame);\n".formatted(group));
-            methods.append(method("private static void group" + group, "function", cases));
-        });
         return """
                 package %s.call;
 
@@ -65,19 +59,39 @@ final class DispatchSource {
 
                 final class Dispatch {
                     private Dispatch() {}
-                %s%s}
-                """.formatted(table.javaPackage(), method("static void call", "function / " + GROUP, outer), methods);
+
+                    static void call(Caller caller, int function, long frame) {
+                        dispatch(caller, function, frame);
+                    }
+                %s}
+                """.formatted(table.javaPackage(), switches("Caller", statements));
     }
 
-    private static String method(String head, String selector, CharSequence cases) {
+    /** The method {@code dispatch}, which runs the statement of a function's index, and returns 0 unless that returns. */
+    static String switches(String callerType, Map<Integer, String> statements) {
+        Map<Integer, StringBuilder> groups = new TreeMap<>();
+        statements.forEach((index, statement) -> groups.computeIfAbsent(index / GROUP, _ -> new StringBuilder())
+                .append("            case %d -> %s\n".formatted(index, statement)));
+        StringBuilder outer = new StringBuilder();
+        StringBuilder methods = new StringBuilder();
+        groups.forEach((group, cases) -> {
+            outer.append("            case %1$d -> { return group%1$d(caller, function, frame); }\n".formatted(group));
+            methods.append(method("group" + group, callerType, "function", cases));
+        });
+        return method("dispatch", callerType, "function / " + GROUP, outer) + methods;
+    }
+
+    private static String method(String name, String callerType, String selector, CharSequence cases) {
+        // The condition keeps the last line reachable where every case returns.
         return """
 
-                    %s(Caller caller, int function, long frame) {
-                        switch (%s) {
+                    private static long %s(%s caller, int function, long frame) {
+                        if (function >= 0) switch (%s) {
                 %s            default -> throw new IllegalStateException("the shim and the bundle are of different builds");
                         }
+                        return 0;
                     }
-                """.formatted(head, selector, cases);
+                """.formatted(name, callerType, selector, cases);
     }
 
     private static String arguments(ApiFunction function) {

@@ -19,15 +19,19 @@ final class ShimSource {
 
     /** Declares the result codes, and the functions that the shim's own code calls or defines. */
     static String header(ApiTable table) {
-        StringBuilder out = new StringBuilder("#include \"shim.h\"\n\nenum {\n");
-        table.results().forEach(result -> out.append("    %s = %d,\n".formatted(result.name(), result.code())));
-        out.append("};\n\n");
+        StringBuilder out = new StringBuilder("#include \"shim.h\"\n\n" + resultCodes(table.results()) + "\n");
         for (ApiFunction function : table.functions()) {
             if (!function.exported()) {
                 out.append(prototype(function, function.symbol())).append(";\n");
             }
         }
         return out.toString();
+    }
+
+    static String resultCodes(List<ApiTable.Result> results) {
+        return results.stream()
+                .map(result -> "    %s = %d,\n".formatted(result.name(), result.code()))
+                .collect(Collectors.joining("", "enum {\n", "};\n"));
     }
 
     static String exports(ApiTable table) {
@@ -39,7 +43,7 @@ final class ShimSource {
             out.append(definition(function, function.symbol(), false));
             function.perThread().ifPresent(variant -> out.append(definition(function, variant.symbol(), true)));
         }
-        return out + entries(table) + results(table);
+        return out + entries(table) + results(table.results());
     }
 
     private static String definition(ApiFunction function, String symbol, boolean perThread) {
@@ -84,10 +88,10 @@ final class ShimSource {
                         .toList());
     }
 
-    private static String results(ApiTable table) {
+    static String results(List<ApiTable.Result> results) {
         return array(
                 "shim_result",
-                table.results().stream()
+                results.stream()
                         .map(result ->
                                 "{%d, \"%s\", \"%s\"}".formatted(result.code(), result.name(), result.description()))
                         .toList());

@@ -13,12 +13,11 @@ class ApiTableTest {
     private static final Path CHECKOUT = Path.of(System.getProperty("heddle.checkout"));
 
     @Test
-    void theManualsListOfFunctionsIsCurrent() throws IOException {
-        ApiTable table = new ApiTable(Files.readAllLines(CHECKOUT.resolve("launcher/cuda-shim/cuda.api")));
-        assertThat(CHECKOUT.resolve("docs/driver-functions.md"))
-                .as("write it anew with: java -cp launcher/shim-generator/target/classes dev.heddle.shim.ShimGenerator"
-                        + " page launcher/cuda-shim/cuda.api docs/driver-functions.md")
-                .hasContent(SupportPage.of(table));
+    void theManualsListsOfFunctionsAreCurrent() throws IOException {
+        ShimGenerator.pages(CHECKOUT)
+                .forEach((file, text) -> assertThat(file)
+                        .as("write it anew with launcher/shim-generator/write-pages")
+                        .hasContent(text));
     }
 
     @Test

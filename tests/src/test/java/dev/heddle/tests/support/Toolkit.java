@@ -8,7 +8,9 @@ import java.nio.file.Path;
 public enum Toolkit {
     CUDA_12("cuda12"),
     CUDA_13("cuda13"),
-    ROCM("rocm");
+    ROCM("rocm"),
+    /** The headers of NVIDIA's libraries and of ROCm SMI. */
+    HEADERS("headers");
 
     private final Path link;
 

@@ -11,6 +11,7 @@ import dev.heddle.driver.device.DeviceChoice;
 import dev.heddle.driver.device.VisibleDevice;
 import dev.heddle.driver.graph.Captures;
 import dev.heddle.driver.launch.Statistics;
+import dev.heddle.driver.library.LibraryState;
 import dev.heddle.driver.memory.AddressSpace;
 import dev.heddle.driver.module.LinkedImages;
 import dev.heddle.driver.module.TextureConflict;
@@ -40,6 +41,7 @@ public final class Driver {
     private volatile List<VisibleDevice> devices = List.of();
     private volatile boolean exiting;
     private @Nullable HeddleException startFailure;
+    private volatile @Nullable LibraryState libraries;
 
     Driver(Host host) {
         this.host = host;
@@ -48,7 +50,7 @@ public final class Driver {
     }
 
     /** Finds the devices. A backend that has failed is not tried again. */
-    synchronized void initialize() {
+    public synchronized void initialize() {
         if (devices.isEmpty() && startFailure == null) {
             try {
                 devices = DeviceChoice.visibleDevices(this);
@@ -103,6 +105,19 @@ public final class Driver {
 
     public TextureConflict textureConflict() {
         return textureConflict;
+    }
+
+    /** Made at its first use, so that a program without libraries loads none of their classes. */
+    public LibraryState libraries() {
+        LibraryState state = libraries;
+        return state != null ? state : firstLibraries();
+    }
+
+    private synchronized LibraryState firstLibraries() {
+        if (libraries == null) {
+            libraries = new LibraryState(this);
+        }
+        return libraries;
     }
 
     /** The contexts that are active, which add and remove themselves. */

@@ -37,6 +37,7 @@ public final class Context extends Resource {
     private volatile @Nullable Status fault;
     private volatile long id;
     private int references;
+    private boolean retainedByLibraries;
 
     private Context(Driver driver, VisibleDevice device, boolean primary, int apiVersion) {
         this.driver = driver;
@@ -171,6 +172,23 @@ public final class Context extends Resource {
                 active = true;
                 driver.contexts().add(this);
             }
+        }
+    }
+
+    /** Whether it is a primary context that has been reset or released. */
+    public boolean isResting() {
+        return primary && !active;
+    }
+
+    /** Makes a primary context active. All libraries together keep one reference to it, as the runtime does. */
+    public void retainForLibraries() {
+        synchronized (lifeLock) {
+            boolean hasReference = retainedByLibraries && references > 0;
+            retain();
+            if (hasReference) {
+                references--;
+            }
+            retainedByLibraries = true;
         }
     }
 

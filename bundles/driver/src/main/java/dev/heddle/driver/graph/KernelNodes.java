@@ -14,6 +14,7 @@ import dev.heddle.driver.call.Out;
 import dev.heddle.driver.context.Context;
 import dev.heddle.driver.launch.Arguments;
 import dev.heddle.driver.launch.KernelLaunch;
+import dev.heddle.driver.library.LibraryWork;
 import dev.heddle.driver.module.DeviceFunction;
 import dev.heddle.driver.stream.LaunchAttributes;
 import dev.heddle.driver.stream.Operation;
@@ -66,6 +67,15 @@ public final class KernelNodes {
     static Operation inheriting(Operation old, Operation replacement) {
         return old instanceof KernelLaunch before && replacement instanceof KernelLaunch after
                 ? after.withCooperation(before.launch().cooperative())
+                : keepingLibraryWork(old, replacement);
+    }
+
+    /** A program that writes back what it has read from a library's node leaves that as it was. */
+    static Operation keepingLibraryWork(Operation old, Operation replacement) {
+        return old instanceof LibraryWork work
+                        && replacement instanceof KernelLaunch launch
+                        && launch.function().equals(work.asKernel().function())
+                ? old
                 : replacement;
     }
 

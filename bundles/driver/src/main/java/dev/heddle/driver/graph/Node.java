@@ -6,6 +6,7 @@ import dev.heddle.driver.call.Caller;
 import dev.heddle.driver.call.LentMemory;
 import dev.heddle.driver.call.Resource;
 import dev.heddle.driver.call.Result;
+import dev.heddle.driver.library.LibraryWork;
 import dev.heddle.driver.stream.LaunchAttributes;
 import dev.heddle.driver.stream.Operation;
 import java.util.LinkedHashMap;
@@ -49,10 +50,11 @@ public final class Node extends Resource {
         return operation;
     }
 
-    /** The operation, which must be of this class. */
+    /** The operation as the program sees it, which must be of this class. */
     <T extends Operation> T operation(Class<T> kind) {
-        require(kind.isInstance(operation));
-        return kind.cast(operation);
+        Operation shown = operation instanceof LibraryWork work ? work.asKernel() : operation;
+        require(kind.isInstance(shown));
+        return kind.cast(shown);
     }
 
     void setOperation(Operation replacement) {
@@ -60,7 +62,7 @@ public final class Node extends Resource {
         if (operation instanceof ChildGraph child) {
             child.graph().destroy();
         }
-        operation = replacement;
+        operation = KernelNodes.keepingLibraryWork(operation, replacement);
     }
 
     Map<Node, Long> dependencies() {

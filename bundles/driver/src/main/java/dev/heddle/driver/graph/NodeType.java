@@ -4,6 +4,7 @@ import static dev.heddle.driver.call.Checks.require;
 
 import dev.heddle.driver.call.Checks;
 import dev.heddle.driver.launch.KernelLaunch;
+import dev.heddle.driver.library.LibraryWork;
 import dev.heddle.driver.memory.Copy;
 import dev.heddle.driver.memory.Fill;
 import dev.heddle.driver.stream.CudaEvent;
@@ -56,6 +57,9 @@ enum NodeType {
     }
 
     static NodeType of(Operation operation) {
+        if (operation instanceof LibraryWork) {
+            return KERNEL;
+        }
         for (NodeType type : values()) {
             if (type.operation.isInstance(operation)) {
                 return type;

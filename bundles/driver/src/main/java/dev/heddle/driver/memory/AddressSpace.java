@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** All allocations of the process, by address. Thread-safe. */
 public final class AddressSpace {
+    /** Addresses that can be used as one array. */
+    public record Run(long start, long end) {}
+
     private final TreeMap<Long, Allocation> byAddress = new TreeMap<>();
     private final Reservations reservations = new Reservations();
     private long lastId;
@@ -47,6 +50,27 @@ public final class AddressSpace {
             throw new CudaException(Result.INVALID_VALUE);
         }
         return allocation;
+    }
+
+    /** The allocation that an address lies in, with the accessible mappings that adjoin it if it is one. */
+    public synchronized @Nullable Run runAround(long address) {
+        Allocation found = find(address);
+        if (found == null || found.access() == Platform.Access.NONE) {
+            return null;
+        }
+        long start = found.address();
+        long end = found.end();
+        while (found instanceof Mapping && find(start - 1) instanceof Mapping below && isOpen(below)) {
+            start = below.address();
+        }
+        while (found instanceof Mapping && find(end) instanceof Mapping above && isOpen(above)) {
+            end = above.end();
+        }
+        return new Run(start, end);
+    }
+
+    private static boolean isOpen(Mapping mapping) {
+        return mapping.access() != Platform.Access.NONE;
     }
 
     public Allocation startingAt(long address) {

@@ -85,7 +85,7 @@ public class Allocation {
         return isHostMemory();
     }
 
-    Platform.Access access() {
+    public Platform.Access access() {
         return Platform.Access.READ_WRITE;
     }
 

@@ -21,7 +21,7 @@ final class Mapping extends Allocation {
     }
 
     @Override
-    Platform.Access access() {
+    public Platform.Access access() {
         if (grants.containsValue(Platform.Access.READ_WRITE)) {
             return Platform.Access.READ_WRITE;
         }

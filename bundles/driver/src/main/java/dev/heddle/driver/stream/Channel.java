@@ -8,6 +8,8 @@ import dev.heddle.api.backend.Extent;
 import dev.heddle.api.backend.Queue;
 import dev.heddle.api.backend.Region;
 import dev.heddle.api.os.NativeMemory;
+import dev.heddle.driver.context.Context;
+import dev.heddle.driver.library.Workbench;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,7 @@ public final class Channel {
     private @Nullable Staging filling;
     private @Nullable Staging draining;
     private long workspace;
+    private @Nullable Workbench workbench;
 
     /** Pinned memory in which the sources of copies wait. */
     private final class Staging {
@@ -89,7 +92,17 @@ public final class Channel {
         return workspace;
     }
 
+    public synchronized Workbench workbench(Context context) {
+        if (workbench == null) {
+            workbench = new Workbench(context);
+        }
+        return workbench;
+    }
+
     synchronized void close() {
+        if (workbench != null) {
+            workbench.close();
+        }
         queue.close();
         if (filling != null) {
             filling.free();

@@ -58,6 +58,11 @@ public final class Stream extends Resource {
         return stream;
     }
 
+    /** Whether a handle stands for one of the current context's default streams. */
+    public static boolean isDefault(long handle) {
+        return handle >= 0 && handle <= PER_THREAD_HANDLE;
+    }
+
     public Context context() {
         return context;
     }

@@ -51,6 +51,7 @@ public final class LinuxPlatform implements Platform {
     private final NativeFunction mprotect;
     private final NativeFunction madvise;
     private final NativeFunction callGuarded;
+    private final NativeFunction probe;
 
     public LinuxPlatform(Path home, Map<String, String> settings) {
         this.settings = settings;
@@ -61,6 +62,7 @@ public final class LinuxPlatform implements Platform {
         mprotect = function("mprotect");
         madvise = function("madvise");
         callGuarded = function("heddle_call_guarded");
+        probe = function("heddle_probe");
     }
 
     /** The hash that also names the AOT cache, which libheddle.so must know before there is a JVM. */
@@ -264,6 +266,11 @@ public final class LinuxPlatform implements Platform {
     @Override
     public long callGuarded(long function, long argument) {
         return callGuarded.call(function, argument);
+    }
+
+    @Override
+    public boolean allows(long address, long bytes, Access access) {
+        return probe.call(address, bytes, access == Access.READ_WRITE ? 1 : 0) == 0;
     }
 
     private NativeFunction function(String name) {

@@ -1,0 +1,55 @@
+/* What the generated exports of every shim use. */
+#ifndef EXPORTS_H
+#define EXPORTS_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#define SHIM_EXPORT __attribute__((visibility("default")))
+
+struct shim_result {
+    int code;
+    const char *name;
+    const char *description;
+};
+extern const struct shim_result shim_result_table[];
+extern const size_t shim_result_count;
+
+struct bytes64 {
+    char bytes[64];
+};
+
+struct bytes128 {
+    char bytes[128];
+};
+
+struct complex32 {
+    float real, imaginary;
+};
+
+struct complex64 {
+    double real, imaginary;
+};
+
+static inline uint32_t float_bits(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static inline uint64_t double_bits(double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+/* Tells the user of a function that is not implemented, once. libcuda.so.1 has this and the next. */
+SHIM_EXPORT void heddle_report_missing(const char *name, atomic_flag *said);
+
+/* Runs a function of a library's bundle. Returns a CUresult, which tells of failures that are not the library's own. */
+SHIM_EXPORT int heddle_call_library(const char *name, int function, uint64_t *frame);
+
+#endif

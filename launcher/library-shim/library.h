@@ -1,0 +1,40 @@
+/* What the generated exports and the hand-written parts of a library's shim share. */
+#ifndef LIBRARY_H
+#define LIBRARY_H
+
+#include "exports.h"
+
+/* The name of the library's service, and its statuses for the failures that are not its own. */
+struct shim_library {
+    const char *name;
+    int on_unsupported, on_start, on_memory, on_argument, on_execution, on_internal;
+};
+extern const struct shim_library shim_library;
+
+/* The version that this shim reports, and the one in its soname. */
+struct shim_version {
+    int major, minor, patch, soname;
+};
+extern const struct shim_version shim_version;
+
+/* Run a function of the bundle. The frame has three slots of theirs before the arguments. */
+int shim_call_int(int function, uint64_t *frame);
+uint64_t shim_call_uint64_t(int function, uint64_t *frame);
+float shim_call_float(int function, uint64_t *frame);
+double shim_call_double(int function, uint64_t *frame);
+
+const char *shim_result_name(int code, const char *otherwise);
+const char *shim_result_description(int code, const char *otherwise);
+
+/* Stores the part of the version that a libraryPropertyType asks for, and returns a status. */
+int shim_property(int property, int *value);
+
+int shim_missing(const char *name, atomic_flag *said);
+
+#define SHIM_MISSING(name)                 \
+    SHIM_EXPORT int name(void) {           \
+        static atomic_flag said;           \
+        return shim_missing(#name, &said); \
+    }
+
+#endif
