@@ -14,8 +14,6 @@ public final class Libraries {
                 "-isystem",
                 Toolkit.HEADERS.headers().toString(),
                 "-isystem",
-                Toolkit.HEADERS.root().resolve("include").toString(),
-                "-isystem",
                 Toolkit.CUDA_13.headers().resolve("cccl").toString()));
         for (String soname : sonames) {
             flags.add("-l:" + soname);
