@@ -73,6 +73,11 @@ public final class Command {
         return this;
     }
 
+    /** Starts it, for the test to talk to. It is killed past the time limit. */
+    public Running start() throws IOException {
+        return new Running(builder, limit);
+    }
+
     /** Runs it to its end. Past the time limit, kills it and fails the test. */
     public Outcome run() {
         try {
