@@ -3,7 +3,8 @@
  * wherever a program looks for those, and hides the shims that HEDDLE_LIBS leaves out.
  *
  * For each shim the installation has the links libraries/NAME/SONAME and libraries/all/SONAME beside this file, and
- * SONAME.needs for the bundle without which the shim is of no use.
+ * SONAME.needs for the bundle without which the shim is of no use. A shim that lies outside lib/ forwards to the
+ * vendor's library, which it gets from dlopen("heddle-vendor:SONAME").
  */
 #include <link.h>
 #include <unistd.h>
@@ -11,13 +12,17 @@
 #include "freestanding.h"
 #include "heddle.h"
 
-enum { MOST_LINKS = 4 };
+enum { MOST_LINKS = 4, MOST_DISPLACED = 8 };
 
 static const char own_name[] = "/native/libheddle-redirect.so";
 
 static struct text home;
 /* Names with commas between them. */
 static struct text chosen;
+
+static struct displaced {
+    struct text soname, path;
+} displaced[MOST_DISPLACED];
 
 static const char *file_name(const char *path) {
     while (*find(path, '/')) path = find(path, '/') + 1;
@@ -59,7 +64,7 @@ static bool find_soname(struct text *soname, const char *name) {
     return false;
 }
 
-static bool is_listed(const char *library, const char *end, const char *soname, const char *suffix) {
+static const char *link_for(const char *library, const char *end, const char *soname, const char *suffix) {
     static struct text link;
     set(&link, home.chars);
     add(&link, "/native/libraries/");
@@ -67,29 +72,57 @@ static bool is_listed(const char *library, const char *end, const char *soname, 
     add(&link, "/");
     add(&link, soname);
     add(&link, suffix);
-    return system_call(SYS_access, (long)link.chars, F_OK, 0) == 0;
+    return link.chars;
 }
 
-static bool has_shim(const char *soname) {
+static bool exists(const char *path) {
+    return system_call(SYS_access, (long)path, F_OK, 0) == 0;
+}
+
+/* Where a soname's shim lies in the installation, or NULL if there is none. */
+static const char *shim_of(const char *soname) {
     static const char all[] = "all";
-    return is_listed(all, find(all, 0), soname, "");
+    static struct text target;
+    return read_link(&target, link_for(all, find(all, 0), soname, "")) ? after(target.chars, "../../../") : NULL;
 }
 
 static bool is_chosen(const char *soname) {
     for (const char *library = chosen.chars; *library;) {
         const char *end = find(library, ',');
-        if (is_listed(library, end, soname, ".needs")) return true;
+        if (exists(link_for(library, end, soname, ".needs"))) return true;
         library = *end ? end + 1 : end;
     }
     return false;
 }
 
-static char *in_lib(const char *file) {
+static char *in_home(const char *file) {
     static struct text path;
     set(&path, home.chars);
-    add(&path, "/lib/");
+    add(&path, "/");
     add(&path, file);
     return path.chars;
+}
+
+static bool equal(const char *one, const char *other) {
+    return after(one, other) && !*after(one, other);
+}
+
+/* The entry for a soname, which is empty if that has none yet. */
+static struct displaced *displaced_for(const char *soname) {
+    struct displaced *entry = displaced;
+    while (entry < displaced + MOST_DISPLACED - 1 && entry->path.length && !equal(entry->soname.chars, soname)) entry++;
+    return entry;
+}
+
+/* A shim that forwards is of use only where the loader is about to open the vendor's file. */
+static char *displace(const char *name, const char *soname, const char *shim) {
+    if (file_name(name) == name || !exists(name) || after(name, in_home("native/"))) return (char *)name;
+    struct displaced *entry = displaced_for(soname);
+    if (!entry->path.length) {
+        set(&entry->soname, soname);
+        set(&entry->path, name);
+    }
+    return in_home(shim);
 }
 
 HEDDLE_EXPORT unsigned la_version(unsigned version) {
@@ -98,13 +131,15 @@ HEDDLE_EXPORT unsigned la_version(unsigned version) {
 
 /* Called with each name that is asked for, then with each file that is tried for it. The loader holds its lock. */
 HEDDLE_EXPORT char *la_objsearch(const char *name, uintptr_t *cookie, unsigned flag) {
-    (void)cookie, (void)flag;
+    (void)cookie;
     static struct text soname;
+    const char *forwarded = after(name, "heddle-vendor:");
+    if (forwarded) return displaced_for(forwarded)->path.length ? displaced_for(forwarded)->path.chars : NULL;
     /* Not by path, since that is how the nvidia backend loads NVIDIA's own driver. */
-    const char *rest = after(name, "libcuda.so.1");
-    if (home.length && rest && !*rest) return in_lib(name);
-    if (!find_soname(&soname, name) || !has_shim(soname.chars)) return (char *)name;
-    if (is_chosen(soname.chars)) return in_lib(soname.chars);
+    if (home.length && equal(name, "libcuda.so.1")) return in_home("lib/libcuda.so.1");
+    const char *shim = find_soname(&soname, name) ? shim_of(soname.chars) : NULL;
+    if (!shim) return (char *)name;
+    if (is_chosen(soname.chars)) return after(shim, "lib/") ? in_home(shim) : displace(name, soname.chars, shim);
     /* The search goes on behind our folder. A path that names a shim is still taken at its word. */
-    return flag != LA_SER_ORIG && after(name, in_lib("")) ? NULL : (char *)name;
+    return flag != LA_SER_ORIG && after(name, in_home("lib/")) ? NULL : (char *)name;
 }

@@ -38,6 +38,13 @@ final class ScriptCommands {
         String backend = "";
 
         @Option(
+                names = "--libs",
+                paramLabel = "LIST",
+                description = "Which of NVIDIA's libraries Heddle stands in for: all (the default), none, or names"
+                        + " such as blas,fft. (HEDDLE_LIBS)")
+        String libraries = "";
+
+        @Option(
                 names = "--stats",
                 description = "Print launches, kernel times and compile times at exit. (HEDDLE_STATS)")
         boolean stats;
