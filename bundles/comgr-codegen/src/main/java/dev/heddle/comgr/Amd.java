@@ -14,7 +14,7 @@ import dev.heddle.gpucodegen.Pointers;
 import dev.heddle.gpucodegen.Vendor;
 import dev.heddle.ir.llvm.LlvmModule;
 import dev.heddle.ir.llvm.LlvmType;
-import java.time.Duration;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,12 +22,14 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 
-/** Compilation for one AMD target. */
-record Amd(Processor processor, Target target, Supplier<WorkerPool> workers) implements Vendor<AmdKernel> {
-    /** Far more than comgr needs for a module of any size, even on a busy machine. */
-    private static final Duration BASE_TIME_LIMIT = Duration.ofMinutes(2);
-
-    private static final Duration TIME_LIMIT_PER_CHARACTER = Duration.ofNanos(200_000);
+/**
+ * Compilation for one AMD target.
+ *
+ * @param object what the last stage gives: a code object, or a part of one
+ */
+record Amd(Processor processor, Target target, Job.Product object, Supplier<WorkerPool> workers) implements Vendor<AmdKernel> {
+    /** The instructions from which a kernel is taken to be unrolled already. */
+    private static final int LONG_KERNEL = 1000;
 
     private static final LlvmType ARGUMENT_POINTER = Pointers.inSpace(4);
 
@@ -50,7 +52,7 @@ record Amd(Processor processor, Target target, Supplier<WorkerPool> workers) imp
                 + "}");
         if (kernels.stream().anyMatch(AmdKernel::mayTrap)) {
             String marker = LlvmModule.symbol(GpuArguments.TRAP_MARKER);
-            module.line(marker + " = protected addrspace(4) constant i32 1");
+            module.line(marker + " = weak_odr protected addrspace(4) constant i32 1");
             // Nothing refers to the marker, so the optimiser would drop it.
             module.line("@llvm.used = appending addrspace(1) global [1 x ptr] [ptr addrspacecast (ptr addrspace(4) "
                     + marker + " to ptr)], section \"llvm.metadata\"");
@@ -83,9 +85,12 @@ record Amd(Processor processor, Target target, Supplier<WorkerPool> workers) imp
     }
 
     @Override
-    public byte[] assemble(String llvmText, CodeGenerator.Stage stage) {
+    public byte[] assemble(List<AmdKernel> kernels, String llvmText, CodeGenerator.Stage stage) {
+        List<String> options = new ArrayList<>(effort(kernels));
         // Shared memory is the program's to spend, so LLVM must not move local arrays there.
-        List<String> options = new ArrayList<>(List.of("-O3", "-mllvm", "-disable-promote-alloca-to-lds"));
+        options.addAll(List.of("-mllvm", "-disable-promote-alloca-to-lds"));
+        // NVIDIA's compiler has put a test for short operands in front of each 64-bit division already.
+        options.addAll(List.of("-mllvm", "-amdgpu-bypass-slow-div=0"));
         if (!processor.isRdna3OrLater()) {
             // ROCm 6's LLVM takes two instructions on parts of words for equal when only their operands are swapped.
             options.addAll(List.of("-mllvm", "-amdgpu-sdwa-peephole=0"));
@@ -96,10 +101,15 @@ record Amd(Processor processor, Target target, Supplier<WorkerPool> workers) imp
             // With a block on one compute unit, its threads share a cache, and a barrier need not invalidate it.
             options.add("-mcumode");
         }
-        Job.Product product = stage == CodeGenerator.Stage.OBJECT ? Job.Product.CODE_OBJECT : Job.Product.ASSEMBLY;
-        return workers.get()
-                .compile(
-                        new Job(processor.targetId(), options, product, llvmText),
-                        BASE_TIME_LIMIT.plus(TIME_LIMIT_PER_CHARACTER.multipliedBy(llvmText.length())));
+        Job.Product product = stage == CodeGenerator.Stage.OBJECT ? object : Job.Product.ASSEMBLY;
+        byte[] text = llvmText.getBytes(StandardCharsets.UTF_8);
+        return workers.get().compile(new Job(processor.targetId(), options, product, List.of(text)));
+    }
+
+    /** A long kernel's loops have been unrolled and reduced in strength, and doing so again only adds registers. */
+    private List<String> effort(List<AmdKernel> kernels) {
+        return kernels.stream().anyMatch(kernel -> routine(kernel).instructions().size() >= LONG_KERNEL)
+                ? List.of("-O2", "-fno-unroll-loops", "-mllvm", "-disable-lsr")
+                : List.of("-O3");
     }
 }

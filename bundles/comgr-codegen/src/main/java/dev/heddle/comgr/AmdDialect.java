@@ -37,6 +37,7 @@ final class AmdDialect implements Dialect {
     private final AmdDivision division;
     private final AmdMemory memory;
     private final AmdWarp warp;
+    private final SchedulingRegions regions;
 
     AmdDialect(KernelWriter writer, AmdKernel kernel, Processor processor, Target target) {
         this.code = writer.code();
@@ -46,9 +47,10 @@ final class AmdDialect implements Dialect {
         isGuarded = target.dispatch() != Target.Dispatch.WHOLE;
         floats = new AmdFloats(writer, kernel, processor);
         bytes = new AmdBytes(code, writer.values(), processor);
-        division = new AmdDivision(code, writer.values());
+        division = new AmdDivision(code, writer.values(), kernel.uniformLongDivisions());
         memory = new AmdMemory(code, writer.values(), pointers);
         warp = new AmdWarp(code, writer.values(), floats, processor);
+        regions = new SchedulingRegions(code);
     }
 
     @Override
@@ -70,7 +72,13 @@ final class AmdDialect implements Dialect {
     }
 
     @Override
+    public void beginBlock() {
+        regions.begin();
+    }
+
+    @Override
     public @Nullable Operand write(Instruction instruction) {
+        regions.admit(instruction);
         return switch (instruction.op()) {
             case THREAD_INDEX -> threadIndex(axis(instruction));
             case BLOCK_INDEX -> code.call(I32, "llvm.amdgcn.workgroup.id." + "xyz".charAt(axis(instruction)));
@@ -86,7 +94,7 @@ final class AmdDialect implements Dialect {
             case LOAD, STORE, ATOMIC, FENCE, BARRIER, SYNC_WARP -> memory.write(instruction);
             case YIELD -> code.call(VOID, "llvm.amdgcn.s.sleep", I32.constant(1));
             case PERMUTE_BYTES, DOT4 -> bytes.write(instruction);
-            case DIV_U, REM_U -> division.write(instruction);
+            case DIV_U, DIV_S, REM_U, REM_S -> division.write(instruction);
             default -> floats.write(instruction);
         };
     }

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param flushes whether it starts in the mode that flushes B32 subnormals
  */
-record AmdKernel(Lowered lowered, boolean flushes) {
+record AmdKernel(Lowered lowered, boolean flushes, Set<Instruction> uniformLongDivisions) {
     /** Runs the shared passes, and then makes the choices that only their result allows. Uses up the program. */
     static AmdKernel of(Program program, Processor processor, Target target) {
         BlockShape shape = BlockBounds.of(program.signature(), target.block()).shape();
@@ -42,7 +42,12 @@ record AmdKernel(Lowered lowered, boolean flushes) {
         Lowered kernel = Lowering.run(program, new Machine(shape, target.stackBytes(), lanes, isKept));
 
         Routine routine = kernel.routine();
-        boolean flushes = new Subnormals(routine, processor).favourFlushing();
+        Set<Instruction> uniformLongDivisions = AmdDivision.findUniformLongOnes(routine);
+        Subnormals subnormals = new Subnormals(routine, processor);
+        boolean flushes = subnormals.favourFlushing();
+        if (flushes) {
+            ViaDoubles.run(routine, each -> subnormals.need(each) == Subnormals.Need.KEEP);
+        }
         Set<Instruction> portable = FloatAtomics.guard(routine, processor);
         if (processor.isCdna()) {
             portable.addAll(FullWaves.guard(routine));
@@ -58,7 +63,8 @@ record AmdKernel(Lowered lowered, boolean flushes) {
                     case WHOLE, GUARDED -> kernel;
                     case PIECES, PIECES_WITH_SHARED_STAND_IN -> Pieces.adapt(kernel, target.dispatch());
                 },
-                flushes);
+                flushes,
+                uniformLongDivisions);
     }
 
     private static boolean isNative(Instruction instruction, Processor processor, boolean kernelFlushes) {

@@ -46,8 +46,8 @@ record AmdWarp(LlvmFunction code, Values values, AmdFloats floats, Processor pro
     }
 
     Operand laneInWave() {
-        Operand low = code.call(I32, "llvm.amdgcn.mbcnt.lo", I32.constant(-1), I32.zero());
-        return processor.isCdna() ? code.call(I32, "llvm.amdgcn.mbcnt.hi", I32.constant(-1), low) : low;
+        Operand low = code.callPure(I32, "llvm.amdgcn.mbcnt.lo", I32.constant(-1), I32.zero());
+        return processor.isCdna() ? code.callPure(I32, "llvm.amdgcn.mbcnt.hi", I32.constant(-1), low) : low;
     }
 
     /** The wave's lane that is the warp's lane 0. */
@@ -126,6 +126,6 @@ record AmdWarp(LlvmFunction code, Values values, AmdFloats floats, Processor pro
     }
 
     Operand fromLaneOfWave(Operand value, Operand lane) {
-        return code.call(I32, "llvm.amdgcn.ds.bpermute", code.binary("shl", lane, 2), value);
+        return code.callPure(I32, "llvm.amdgcn.ds.bpermute", code.binary("shl", lane, 2), value);
     }
 }

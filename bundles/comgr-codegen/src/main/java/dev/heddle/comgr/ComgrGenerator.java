@@ -1,5 +1,6 @@
 package dev.heddle.comgr;
 
+import dev.heddle.comgr.worker.Job;
 import dev.heddle.api.HeddleException;
 import dev.heddle.api.Host;
 import dev.heddle.api.Status;
@@ -28,7 +29,13 @@ final class ComgrGenerator implements CodeGenerator, AutoCloseable {
         if (stage.compareTo(Stage.ASSEMBLY) >= 0) {
             pool().prepare();
         }
-        return Pipeline.run(programs, new Amd(processor, target, this::pool), stage);
+        List<List<Program>> batches = stage == Stage.OBJECT ? Batches.of(programs) : List.of();
+        if (batches.size() <= 1) {
+            return Pipeline.run(programs, new Amd(processor, target, Job.Product.CODE_OBJECT, this::pool), stage);
+        }
+        Amd amd = new Amd(processor, target, Job.Product.PART, this::pool);
+        List<byte[]> parts = Batches.onAllCores(batches, batch -> Pipeline.run(batch, amd, stage));
+        return pool().compile(new Job(processor.targetId(), List.of(), Job.Product.LINKED_PARTS, parts));
     }
 
     private synchronized WorkerPool pool() {

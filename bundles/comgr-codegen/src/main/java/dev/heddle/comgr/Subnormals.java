@@ -25,6 +25,9 @@ final class Subnormals {
         KEEP
     }
 
+    /** What {@link ViaDoubles} costs where doubles are slow, in mode switches. */
+    private static final int SWITCHES_PER_WIDENING = 40;
+
     private final Processor processor;
     private final List<Instruction> instructions;
     private final Set<Value> neverSubnormal;
@@ -39,8 +42,9 @@ final class Subnormals {
     boolean favourFlushing() {
         Map<Need, List<Instruction>> byNeed = instructions.stream().collect(Collectors.groupingBy(this::need));
         List<Instruction> keeping = byNeed.getOrDefault(Need.KEEP, List.of());
-        return byNeed.getOrDefault(Need.FLUSH, List.of()).size() > keeping.size()
-                && keeping.stream().allMatch(ModeSwitch::canEnclose);
+        long widened = keeping.stream().filter(ViaDoubles::suits).count();
+        return byNeed.getOrDefault(Need.FLUSH, List.of()).size() > keeping.size() + widened * SWITCHES_PER_WIDENING
+                && keeping.stream().allMatch(each -> ModeSwitch.canEnclose(each) || ViaDoubles.suits(each));
     }
 
     Need need(Instruction instruction) {

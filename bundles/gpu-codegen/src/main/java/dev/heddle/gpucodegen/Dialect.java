@@ -14,6 +14,9 @@ public interface Dialect {
     /** Writes what a thread does before the kernel's first instruction. */
     default void enter() {}
 
+    /** Announces that a block of the kernel begins. */
+    default void beginBlock() {}
+
     /**
      * Writes an instruction, or gives null to leave it to {@link KernelWriter}, which knows plain arithmetic, addresses
      * and weak accesses. An instruction with several results gives a vector.

@@ -73,6 +73,7 @@ public final class KernelWriter {
                 values.define(parameter, phi.value());
             }
             block.parameters().forEach(parameter -> values.define(parameter, dialect.receive(values.of(parameter))));
+            dialect.beginBlock();
             for (Instruction instruction : block.instructions()) {
                 Operand result = dialect.write(instruction);
                 values.define(instruction, result != null ? result : writeCommon(instruction));

@@ -30,7 +30,7 @@ public final class Pipeline {
             return module.toString().getBytes(StandardCharsets.UTF_8);
         }
         try {
-            return vendor.assemble(module.toString(), stage);
+            return vendor.assemble(kernels, module.toString(), stage);
         } catch (HeddleException e) {
             String subject = kernels.size() == 1
                     ? "kernel " + programs.getFirst().kernel().name()

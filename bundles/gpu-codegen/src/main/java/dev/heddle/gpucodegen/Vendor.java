@@ -20,6 +20,6 @@ public interface Vendor<K> {
     /** Writes the kernels, and all else that their module needs. */
     void write(List<K> kernels, LlvmModule module);
 
-    /** Compiles a module to {@code ASSEMBLY} or {@code OBJECT}. */
-    byte[] assemble(String llvmText, CodeGenerator.Stage stage);
+    /** Compiles the kernels' module to {@code ASSEMBLY} or {@code OBJECT}. */
+    byte[] assemble(List<K> kernels, String llvmText, CodeGenerator.Stage stage);
 }

@@ -92,7 +92,7 @@ final class Nvidia implements Vendor<Lowered> {
     }
 
     @Override
-    public byte[] assemble(String llvmText, CodeGenerator.Stage stage) {
+    public byte[] assemble(List<Lowered> kernels, String llvmText, CodeGenerator.Stage stage) {
         return llvm.compile(llvmText, new Llvm.Options("sm_" + architecture, PTX_VERSION, PASSES), Llvm.Form.ASSEMBLY)
                 .bytes();
     }

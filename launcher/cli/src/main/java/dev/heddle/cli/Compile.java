@@ -94,7 +94,7 @@ final class Compile implements Callable<Integer> {
                     kernels.putIfAbsent(name, module.kernel(name).orElseThrow());
                 }
             }
-            return kernels.values().stream().map(Kernel::lower).toList();
+            return kernels.values().parallelStream().map(Kernel::lower).toList();
         } catch (HeddleException e) {
             throw new HeddleException(e.status(), input + ": " + e.getMessage(), e);
         }

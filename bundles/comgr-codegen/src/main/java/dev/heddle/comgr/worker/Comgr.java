@@ -19,6 +19,7 @@ final class Comgr {
     private static final int KIND_SOURCE = 1;
     private static final int KIND_LOG = 5;
     private static final int KIND_BITCODE = 6;
+    private static final int KIND_RELOCATABLE = 7;
     private static final int KIND_EXECUTABLE = 8;
 
     /** Version 3 renumbered the actions, and the old numbers mean other actions there. */
@@ -53,15 +54,21 @@ final class Comgr {
 
     byte[] compile(Job job) {
         try (Session session = new Session(job.processor())) {
-            // Only linking verifies the module; code generation may hang on an invalid one.
-            long linked = session.run(Action.LINK_BC_TO_BC, session.input(job.llvmText()), List.of());
-            if (job.product() == Job.Product.ASSEMBLY) {
-                return session.output(session.run(Action.CODEGEN_BC_TO_ASSEMBLY, linked, job.options()), KIND_SOURCE);
+            if (job.product() == Job.Product.LINKED_PARTS) {
+                return link(session, session.input(job.inputs(), KIND_RELOCATABLE, ".o"));
             }
-            long relocatable = session.run(Action.CODEGEN_BC_TO_RELOCATABLE, linked, job.options());
-            return session.output(
-                    session.run(Action.LINK_RELOCATABLE_TO_EXECUTABLE, relocatable, List.of()), KIND_EXECUTABLE);
+            // Only linking verifies the module; code generation may hang on an invalid one.
+            long module = session.run(Action.LINK_BC_TO_BC, session.input(job.inputs(), KIND_BITCODE, ".bc"), List.of());
+            if (job.product() == Job.Product.ASSEMBLY) {
+                return session.output(session.run(Action.CODEGEN_BC_TO_ASSEMBLY, module, job.options()), KIND_SOURCE);
+            }
+            long part = session.run(Action.CODEGEN_BC_TO_RELOCATABLE, module, job.options());
+            return job.product() == Job.Product.PART ? session.output(part, KIND_RELOCATABLE) : link(session, part);
         }
+    }
+
+    private static byte[] link(Session session, long parts) {
+        return session.output(session.run(Action.LINK_RELOCATABLE_TO_EXECUTABLE, parts, List.of()), KIND_EXECUTABLE);
     }
 
     private long tryCall(String function, long... arguments) {
@@ -87,13 +94,15 @@ final class Comgr {
             this.processor = processor;
         }
 
-        long input(String llvmText) {
-            long data = create("create_data", "release_data", KIND_BITCODE);
-            MemorySegment text = arena.allocateFrom(llvmText);
-            call("set_data", data, text.byteSize() - 1, text.address());
-            call("set_data_name", data, string("kernel.bc"));
+        long input(List<byte[]> files, int kind, String suffix) {
             long set = create("create_data_set", "destroy_data_set");
-            call("data_set_add", set, data);
+            for (int i = 0; i < files.size(); i++) {
+                long data = create("create_data", "release_data", kind);
+                MemorySegment bytes = arena.allocateFrom(ValueLayout.JAVA_BYTE, files.get(i));
+                call("set_data", data, bytes.byteSize(), bytes.address());
+                call("set_data_name", data, string("kernels" + i + suffix));
+                call("data_set_add", set, data);
+            }
             return set;
         }
 

@@ -3,20 +3,35 @@ package dev.heddle.comgr.worker;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
- * One module for comgr to compile.
+ * One piece of work for comgr.
  *
  * @param processor a target ID, such as {@code gfx90a:xnack-}
  * @param options Clang's options for code generation
+ * @param inputs one module of LLVM text, or the parts to link
  */
-public record Job(String processor, List<String> options, Product product, String llvmText) {
+public record Job(String processor, List<String> options, Product product, List<byte[]> inputs) {
+    /** Far more than comgr needs for a module of any size, even on a busy machine. */
+    private static final Duration BASE_TIME_LIMIT = Duration.ofMinutes(2);
+
+    private static final Duration TIME_LIMIT_PER_BYTE = Duration.ofNanos(200_000);
+
     public enum Product {
         ASSEMBLY,
-        CODE_OBJECT
+        CODE_OBJECT,
+        /** A relocatable object. */
+        PART,
+        /** The code object that holds all the given parts. */
+        LINKED_PARTS
+    }
+
+    Duration timeLimit() {
+        long bytes = inputs.stream().mapToLong(input -> input.length).sum();
+        return BASE_TIME_LIMIT.plus(TIME_LIMIT_PER_BYTE.multipliedBy(bytes));
     }
 
     void write(DataOutput out) throws IOException {
@@ -26,7 +41,10 @@ public record Job(String processor, List<String> options, Product product, Strin
             out.writeUTF(option);
         }
         out.writeUTF(product.name());
-        Frames.write(out, llvmText.getBytes(StandardCharsets.UTF_8));
+        out.writeInt(inputs.size());
+        for (byte[] input : inputs) {
+            Frames.write(out, input);
+        }
     }
 
     static Job read(DataInput in) throws IOException {
@@ -36,6 +54,10 @@ public record Job(String processor, List<String> options, Product product, Strin
             options.add(in.readUTF());
         }
         Product product = Product.valueOf(in.readUTF());
-        return new Job(processor, options, product, new String(Frames.read(in), StandardCharsets.UTF_8));
+        List<byte[]> inputs = new ArrayList<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            inputs.add(Frames.read(in));
+        }
+        return new Job(processor, options, product, inputs);
     }
 }

@@ -56,6 +56,8 @@ final class Worker implements AutoCloseable {
                 new ProcessBuilder(command).redirectError(folder.resolve(ERRORS).toFile());
         builder.environment().keySet().removeAll(WITHHELD_VARIABLES);
         builder.environment().put("TMPDIR", folder.toString());
+        // Version 3 would keep its own copy of all that goes into Heddle's cache.
+        builder.environment().put("AMD_COMGR_CACHE", "0");
         try {
             process = builder.start();
         } catch (IOException e) {

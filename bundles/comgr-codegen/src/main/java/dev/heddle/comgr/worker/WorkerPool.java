@@ -49,8 +49,12 @@ public final class WorkerPool implements AutoCloseable {
         }
     }
 
-    /** Throws {@link HeddleException} if comgr refuses the job, crashes or runs past the limit. */
-    public byte[] compile(Job job, Duration limit) {
+    /** Throws {@link HeddleException} if comgr refuses the job, crashes or takes far too long. */
+    public byte[] compile(Job job) {
+        return compile(job, job.timeLimit());
+    }
+
+    byte[] compile(Job job, Duration limit) {
         places.acquireUninterruptibly();
         try {
             Worker worker = take();

@@ -64,7 +64,7 @@ class WorkerPoolTest {
         try (WorkerPool pool = pool(COMGR)) {
             Map<String, CompletableFuture<byte[]>> results = new HashMap<>();
             for (String processor : List.of("gfx1010", "gfx1030", "gfx1100", "gfx1201", "gfx90a:xnack-", "gfx942")) {
-                Job job = new Job(processor, List.of("-O3"), Product.ASSEMBLY, EMPTY_KERNEL);
+                Job job = job(processor, Product.ASSEMBLY, EMPTY_KERNEL);
                 results.put(
                         processor,
                         CompletableFuture.supplyAsync(() -> pool.compile(job, LIMIT), Thread::startVirtualThread));
@@ -93,7 +93,11 @@ class WorkerPoolTest {
     }
 
     private static Job job(String processor, String llvmText) {
-        return new Job(processor, List.of("-O3"), Product.CODE_OBJECT, llvmText);
+        return job(processor, Product.CODE_OBJECT, llvmText);
+    }
+
+    private static Job job(String processor, Product product, String llvmText) {
+        return new Job(processor, List.of("-O3"), product, List.of(llvmText.getBytes(StandardCharsets.UTF_8)));
     }
 
     private static String kernel(String declarations, String body) {

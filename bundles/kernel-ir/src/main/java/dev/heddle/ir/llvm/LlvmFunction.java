@@ -1,5 +1,7 @@
 package dev.heddle.ir.llvm;
 
+import java.util.HashMap;
+import java.util.Map;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -14,6 +16,7 @@ public final class LlvmFunction {
     private final String header;
     private final StringBuilder allocas = new StringBuilder();
     private final List<StringBuilder> pieces = new ArrayList<>();
+    private Map<String, Operand> computedInBlock = new HashMap<>();
     private StringBuilder body = new StringBuilder();
     private Label current = ENTRY;
     private int names;
@@ -62,6 +65,16 @@ public final class LlvmFunction {
         return result;
     }
 
+    /** The same for an instruction whose result depends on its text alone, which a block therefore needs only once. */
+    public Operand compute(LlvmType type, String instruction) {
+        Operand result = computedInBlock.get(instruction);
+        if (result == null) {
+            result = emit(type, instruction);
+            computedInBlock.put(instruction, result);
+        }
+        return result;
+    }
+
     public void statement(String instruction) {
         body.append("  ").append(instruction).append('\n');
     }
@@ -70,6 +83,12 @@ public final class LlvmFunction {
     public Operand call(LlvmType result, String name, Operand... arguments) {
         module.declare(name, result, arguments);
         return invoke(result, "@" + name, arguments);
+    }
+
+    /** The same for one that gives equal results for equal arguments within a block. */
+    public Operand callPure(LlvmType result, String name, Operand... arguments) {
+        module.declare(name, result, arguments);
+        return compute(result, callText(result, "@" + name, arguments));
     }
 
     /** Calls an intrinsic that is overloaded on the type of its first argument, and returns that type. */
@@ -85,21 +104,26 @@ public final class LlvmFunction {
 
     /** Calls what is declared already, given the callee's text. */
     public Operand invoke(LlvmType result, String callee, Operand... arguments) {
+        String call = callText(result, callee, arguments);
+        if (result.equals(LlvmType.VOID)) {
+            statement(call);
+            return result.undefined();
+        }
+        return emit(result, call);
+    }
+
+    private static String callText(LlvmType result, String callee, Operand... arguments) {
         StringJoiner call = new StringJoiner(", ", "call " + result + " " + callee + "(", ")");
         for (Operand argument : arguments) {
             call.add(argument.toString());
         }
-        if (result.equals(LlvmType.VOID)) {
-            statement(call.toString());
-            return result.undefined();
-        }
-        return emit(result, call.toString());
+        return call.toString();
     }
 
     // Values.
 
     public Operand binary(String opcode, Operand a, Operand b) {
-        return emit(a.type(), opcode + " " + a + ", " + b.text());
+        return compute(a.type(), opcode + " " + a + ", " + b.text());
     }
 
     public Operand binary(String opcode, Operand a, long b) {
@@ -109,7 +133,7 @@ public final class LlvmFunction {
     /** An {@code icmp} or {@code fcmp}, by the operands' type. */
     public Operand compare(String predicate, Operand a, Operand b) {
         String opcode = a.type().isFloat() ? "fcmp " : "icmp ";
-        return emit(LlvmType.I1.times(a.type().lanes()), opcode + predicate + " " + a + ", " + b.text());
+        return compute(LlvmType.I1.times(a.type().lanes()), opcode + predicate + " " + a + ", " + b.text());
     }
 
     public Operand compare(String predicate, Operand a, long b) {
@@ -117,12 +141,12 @@ public final class LlvmFunction {
     }
 
     public Operand select(Operand condition, Operand ifTrue, Operand ifFalse) {
-        return emit(ifTrue.type(), "select " + condition + ", " + ifTrue + ", " + bitcast(ifFalse, ifTrue.type()));
+        return compute(ifTrue.type(), "select " + condition + ", " + ifTrue + ", " + bitcast(ifFalse, ifTrue.type()));
     }
 
     /** A conversion such as {@code zext}; nothing if the value has the type already. */
     public Operand cast(String opcode, Operand value, LlvmType type) {
-        return value.type().equals(type) ? value : emit(type, opcode + " " + value + " to " + type);
+        return value.type().equals(type) ? value : compute(type, opcode + " " + value + " to " + type);
     }
 
     public Operand bitcast(Operand value, LlvmType type) {
@@ -138,11 +162,11 @@ public final class LlvmFunction {
     }
 
     public Operand extract(Operand vector, Operand index) {
-        return emit(vector.type().times(0), "extractelement " + vector + ", " + index);
+        return compute(vector.type().times(0), "extractelement " + vector + ", " + index);
     }
 
     public Operand insert(Operand vector, Operand element, int index) {
-        return emit(vector.type(), "insertelement " + vector + ", " + element + ", i32 " + index);
+        return compute(vector.type(), "insertelement " + vector + ", " + element + ", i32 " + index);
     }
 
     /** The vector of so many lanes whose each is the lane of {@code a} then {@code b} that a function picks. */
@@ -162,7 +186,7 @@ public final class LlvmFunction {
 
     /** A pointer moved by a signed number of bytes. */
     public Operand offset(Operand pointer, Operand bytes) {
-        return emit(pointer.type(), "getelementptr i8, " + pointer + ", " + bytes);
+        return compute(pointer.type(), "getelementptr i8, " + pointer + ", " + bytes);
     }
 
     public Operand offset(Operand pointer, long bytes) {
@@ -192,6 +216,10 @@ public final class LlvmFunction {
     public void begin(Label label) {
         body.append(label.name()).append(":\n");
         current = label;
+        if (!computedInBlock.isEmpty()) {
+            // Clearing would take as long as the largest block so far.
+            computedInBlock = new HashMap<>();
+        }
     }
 
     public Phi phi(LlvmType type) {
