@@ -219,15 +219,22 @@ static JNIEnv *join(void) {
     return env;
 }
 
+static jobject url_of(JNIEnv *env, const char *path) {
+    jclass file_type = (*env)->FindClass(env, "java/io/File");
+    jmethodID new_file = (*env)->GetMethodID(env, file_type, "<init>", "(Ljava/lang/String;)V");
+    jmethodID to_uri = (*env)->GetMethodID(env, file_type, "toURI", "()Ljava/net/URI;");
+    jmethodID to_url = (*env)->GetMethodID(env, (*env)->FindClass(env, "java/net/URI"), "toURL", "()Ljava/net/URL;");
+    jobject file = (*env)->NewObject(env, file_type, new_file, (*env)->NewStringUTF(env, path));
+    return (*env)->CallObjectMethod(env, (*env)->CallObjectMethod(env, file, to_uri), to_url);
+}
+
 /* A class loader of Heddle's own keeps its classes apart from those of a Java program. */
 static jclass load_dispatcher_privately(JNIEnv *env) {
-    jclass url = (*env)->FindClass(env, "java/net/URL");
-    jmethodID new_url = (*env)->GetMethodID(env, url, "<init>", "(Ljava/lang/String;)V");
-    jobjectArray jars = (*env)->NewObjectArray(env, COUNT(BOOT_JARS), url, NULL);
+    jobjectArray jars = (*env)->NewObjectArray(env, COUNT(BOOT_JARS), (*env)->FindClass(env, "java/net/URL"), NULL);
     for (size_t i = 0; i < COUNT(BOOT_JARS); i++) {
-        char text[PATH_MAX];
-        snprintf(text, sizeof text, "file:%s/boot/%s", installation_home(), BOOT_JARS[i]);
-        (*env)->SetObjectArrayElement(env, jars, i, (*env)->NewObject(env, url, new_url, (*env)->NewStringUTF(env, text)));
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%s/boot/%s", installation_home(), BOOT_JARS[i]);
+        (*env)->SetObjectArrayElement(env, jars, i, url_of(env, path));
     }
     jclass type = (*env)->FindClass(env, "java/net/URLClassLoader");
     jmethodID new_loader = (*env)->GetMethodID(env, type, "<init>", "([Ljava/net/URL;Ljava/lang/ClassLoader;)V");

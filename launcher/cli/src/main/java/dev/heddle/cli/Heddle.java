@@ -29,7 +29,10 @@ import picocli.CommandLine.ScopeType;
             Bundles.class,
             Devices.class,
             Doctor.class,
-            Compile.class
+            Compile.class,
+            ScriptCommands.Home.class,
+            ScriptCommands.Release.class,
+            Completion.class
         })
 public final class Heddle {
     private Heddle() {}

@@ -33,6 +33,7 @@ final class ScriptCommands {
     static final class RunOptions {
         @Option(
                 names = "--backend",
+                completionCandidates = Completion.Backends.class,
                 paramLabel = "NAME",
                 description = "hip, cpu or nvidia. Default: hip if there is an AMD GPU, else cpu. (HEDDLE_BACKEND)")
         String backend = "";
@@ -93,4 +94,10 @@ final class ScriptCommands {
 
     @Command(name = "libdir", description = "Print the folder that holds libcuda.so.1, for LD_LIBRARY_PATH.")
     static final class Libdir extends Unparsed {}
+
+    @Command(name = "home", description = "Print the installation's folder, for Java programs and bundles' builds.")
+    static final class Home extends Unparsed {}
+
+    @Command(name = "package", description = "In a checkout, build the release archive and print its path.")
+    static final class Release extends Unparsed {}
 }
