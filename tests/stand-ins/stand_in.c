@@ -12,8 +12,8 @@
 #define WINDOW_BYTES ((uintptr_t)1 << 34)
 enum { MOST_WINDOWS = 16 };
 
-/* hipMemcpyKind. */
-enum { HOST_TO_DEVICE = 1, DEVICE_TO_HOST = 2 };
+/* hipMemcpyDefault. */
+enum { INFER_DIRECTION = 4 };
 
 struct range {
     char *device;
@@ -43,11 +43,11 @@ void *stand_in_hip(const char *name) {
     return dlsym(hip, name);
 }
 
-static void transfer(void *to, const void *from, size_t bytes, int kind, hipStream_t stream) {
+static void transfer(void *to, const void *from, size_t bytes, hipStream_t stream) {
     int (*copy)(void *, const void *, size_t, int, hipStream_t) = stand_in_hip("hipMemcpyAsync");
     int (*synchronize)(hipStream_t) = stand_in_hip("hipStreamSynchronize");
     stand_in_require(stream != NULL, "work must go to Heddle's stream");
-    stand_in_require(copy(to, from, bytes, kind, stream) == 0, "operands must lie in the GPU's memory");
+    stand_in_require(copy(to, from, bytes, INFER_DIRECTION, stream) == 0, "operands must lie in the GPU's memory");
     synchronize(stream);
 }
 
@@ -69,7 +69,7 @@ const void *stand_in_read(hipStream_t stream, const void *device, size_t bytes) 
     char *copy = copy_of(device);
     if (bytes == 0) return copy;
     char *fresh = malloc(bytes);
-    transfer(fresh, device, bytes, DEVICE_TO_HOST, stream);
+    transfer(fresh, device, bytes, stream);
     /* What the call may already have changed stays. */
     for (size_t i = 0; i < written_count; i++) {
         char *first = written[i].copy > copy ? written[i].copy : copy;
@@ -92,7 +92,7 @@ void *stand_in_write(hipStream_t stream, void *device, size_t bytes) {
 
 void stand_in_finish(hipStream_t stream) {
     for (size_t i = 0; i < written_count; i++) {
-        transfer(written[i].device, written[i].copy, written[i].bytes, HOST_TO_DEVICE, stream);
+        transfer(written[i].device, written[i].copy, written[i].bytes, stream);
     }
     free(written);
     written = NULL;

@@ -62,6 +62,7 @@ final class Hip {
             case "hipRuntimeGetVersion" -> putInt(a[0], version);
             case "hipGetDeviceCount" -> putInt(a[0], devices.count());
             case "hipGetDevicePropertiesR0600" -> devices.describe(a[0], (int) a[1]);
+            case "hipGetDevice" -> putInt(a[0], devices.current().ordinal());
             case "hipSetDevice" -> devices.choose((int) a[0]);
             case "hipDeviceCanAccessPeer" -> putInt(a[0], devices.arePeers((int) a[1], (int) a[2]) ? 1 : 0);
             case "hipDeviceEnablePeerAccess" -> {
