@@ -16,6 +16,9 @@
     <!-- cuBLAS and cuBLASLt -->
 
     <!-- cuFFT -->
+    <module>fft</module>
+    <module>fft-cpu</module>
+    <module>fft-rocm</module>
 
     <!-- cuSPARSE -->
 

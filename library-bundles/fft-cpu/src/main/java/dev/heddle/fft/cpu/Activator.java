@@ -1,0 +1,20 @@
+package dev.heddle.fft.cpu;
+
+import dev.heddle.api.Host;
+import dev.heddle.fft.provider.FftProvider;
+import java.util.Map;
+import org.osgi.framework.BundleActivator;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.FrameworkUtil;
+
+public final class Activator implements BundleActivator {
+    @Override
+    public void start(BundleContext context) {
+        Host host = context.getService(context.getServiceReference(Host.class));
+        context.registerService(
+                FftProvider.class, new MklProvider(host), FrameworkUtil.asDictionary(Map.of(Host.NAME, "cpu")));
+    }
+
+    @Override
+    public void stop(BundleContext context) {}
+}
