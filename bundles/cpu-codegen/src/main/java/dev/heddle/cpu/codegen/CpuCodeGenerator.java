@@ -75,6 +75,7 @@ final class CpuCodeGenerator implements CodeGenerator {
                 instruction -> isNative(instruction, level, mayFlush));
         BoundGrid.run(program.kernel(), target.block());
         Lowered lowered = Lowering.run(program, machine);
+        ProtectReaders.run(lowered.routine());
         PlacedKernel kernel = PlaceMemory.run(lowered, PadRows.run(lowered.routine(), target.block()));
         Simplify.run(kernel.routine());
         CloseLoops.run(kernel.routine());

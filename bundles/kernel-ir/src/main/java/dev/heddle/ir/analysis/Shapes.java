@@ -1,6 +1,7 @@
 package dev.heddle.ir.analysis;
 
 import dev.heddle.api.codegen.BlockShape;
+import dev.heddle.api.ir.Access;
 import dev.heddle.api.ir.Block;
 import dev.heddle.api.ir.Constant;
 import dev.heddle.api.ir.Edge;
@@ -51,6 +52,17 @@ public final class Shapes {
         return of(routine, new BlockShape.Any(), instruction -> switch (instruction.op()) {
             case THREAD_INDEX, LANE, ACTIVE_LANES, FIRST_LANE -> true;
             default -> instruction.op().kind() == Op.Kind.COLLECTIVE;
+        });
+    }
+
+    /** The same as if a whole block ran in lockstep. Its warps read memory and clocks at different times. */
+    public static Shapes ofBlock(Routine routine) {
+        return of(routine, new BlockShape.Any(), instruction -> switch (instruction.op()) {
+            case THREAD_INDEX, LANE -> true;
+            case LOAD -> !instruction.attribute(Access.class).invariant();
+            default ->
+                instruction.op().kind() == Op.Kind.COLLECTIVE
+                        || instruction.op().kind() == Op.Kind.OBSERVATION;
         });
     }
 

@@ -1,9 +1,9 @@
 package dev.heddle.ir.llvm;
 
-import java.util.HashMap;
-import java.util.Map;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.IntToLongFunction;
 import java.util.function.Supplier;

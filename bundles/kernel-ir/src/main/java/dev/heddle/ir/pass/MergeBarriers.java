@@ -1,9 +1,9 @@
 package dev.heddle.ir.pass;
 
-import dev.heddle.api.ir.Op;
 import dev.heddle.api.ir.Block;
 import dev.heddle.api.ir.Builder;
 import dev.heddle.api.ir.Constant;
+import dev.heddle.api.ir.Op;
 import dev.heddle.api.ir.Routine;
 import dev.heddle.api.ir.Type;
 import dev.heddle.api.ir.Value;

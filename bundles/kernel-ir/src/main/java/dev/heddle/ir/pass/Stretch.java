@@ -1,16 +1,16 @@
 package dev.heddle.ir.pass;
 
-import dev.heddle.api.ir.Instruction;
-import dev.heddle.api.ir.Routine;
-import dev.heddle.api.ir.Builder;
-import java.util.Collections;
 import dev.heddle.api.ir.Block;
+import dev.heddle.api.ir.Builder;
 import dev.heddle.api.ir.Edge;
+import dev.heddle.api.ir.Instruction;
 import dev.heddle.api.ir.Op;
+import dev.heddle.api.ir.Routine;
 import dev.heddle.api.ir.Terminator;
 import dev.heddle.ir.analysis.ControlFlow;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -58,7 +58,8 @@ record Stretch(Block start, @Nullable Block end) {
                 if (span == null || span.ends().size() > 1) {
                     return List.of(new Stretch(flow.blocks().getFirst(), null));
                 }
-                Stretch stretch = new Stretch(span.start(), span.ends().isEmpty() ? null : span.ends().getFirst());
+                Stretch stretch = new Stretch(
+                        span.start(), span.ends().isEmpty() ? null : span.ends().getFirst());
                 Set<Block> blocks = stretch.blocks();
                 stretches.removeIf(earlier -> blocks.contains(earlier.start()));
                 stretches.add(stretch);
