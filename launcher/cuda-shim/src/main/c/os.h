@@ -1,4 +1,4 @@
-/* All that libcuda.so.1 needs from the operating system. */
+/* All that libcuda.so.1 and libnvrtc need from the operating system. */
 #ifndef OS_H
 #define OS_H
 
@@ -12,5 +12,8 @@ void watch_thread(uint64_t record);
 
 /* The record of a thread that has ended, each once, or 0. */
 uint64_t take_ended_thread(void);
+
+/* A function of the vendor's library that a shim was loaded in place of, or null. */
+void *vendor_function(const char *soname, const char *name);
 
 #endif

@@ -5,9 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.heddle.tests.support.Command;
 import dev.heddle.tests.support.Programs;
 import dev.heddle.tests.support.Toolkit;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What real applications do and other tests' programs do not. {@code tests/clients/run} runs the applications. */
 class ClientHabitsTest {
@@ -21,6 +25,41 @@ class ClientHabitsTest {
 
         Command.onHeddle(program, deviceRuntime, "object", object).run().succeeded();
         Command.onHeddle(program, deviceRuntime, "library", library).run().succeeded();
+    }
+
+    @Test
+    void aTileIsNotRefilledBeforeAllWarpsHaveReadIt() {
+        Command.onHeddle(Programs.cuda("clients/missing_barrier.cu")).run().succeeded();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {12, 13})
+    void nvrtcGivesPtxInPlaceOfACubin(int major, @TempDir Path folder) throws IOException {
+        Path client = Programs.c("clients/nvrtc_client.c");
+        String soname = "libnvrtc.so." + major;
+        Path vendors = folder.resolve(soname + ".42.1");
+        assertThat(Command.heddle("run", client, vendors).run().succeeded().lines())
+                .containsExactly("no NVRTC");
+
+        Files.copy(
+                Programs.c("clients/nvrtc_stand_in.c", "-shared", "-fPIC", "-DMAJOR=" + major, "-Wl,-soname," + soname),
+                vendors);
+        assertThat(Command.heddle("run", client, vendors).run().succeeded().lines())
+                .containsExactly(major + ".42", "sm_86: 8 bytes, 'the PTX'", "compute_86: 0 bytes, ''");
+        assertThat(Command.heddle("run", "--libs=none", client, vendors).run().out())
+                .contains("machine code");
+    }
+
+    @Test
+    void aCubinThatAProgramBuildsWithNvccCarriesItsPtx(@TempDir Path folder) {
+        Path cubin = folder.resolve("kernel.cubin");
+        Path source = Programs.source("clients/missing_barrier.cu");
+        Command.heddle("run", Toolkit.CUDA_13.program("nvcc"), "-cubin", "-o", cubin, source)
+                .run()
+                .succeeded();
+        Command.heddle("compile", "--target=cpu", "--emit=ir", "-o", "-", cubin)
+                .run()
+                .succeeded();
     }
 
     @Test

@@ -24,7 +24,8 @@ public final class Running implements AutoCloseable {
         err = Files.createTempFile(Checkout.output("streams"), "err", "");
         process = builder.redirectError(err.toFile()).start();
         out = process.inputReader(StandardCharsets.UTF_8);
-        CompletableFuture.delayedExecutor(limit.toMillis(), TimeUnit.MILLISECONDS).execute(this::kill);
+        CompletableFuture.delayedExecutor(limit.toMillis(), TimeUnit.MILLISECONDS)
+                .execute(this::kill);
     }
 
     public long pid() {
@@ -34,9 +35,7 @@ public final class Running implements AutoCloseable {
     /** The next line of its output. Fails the test if there is none. */
     public String line() throws IOException {
         String line = out.readLine();
-        assertThat(line)
-                .withFailMessage("%s has ended:%n%s", command, err())
-                .isNotNull();
+        assertThat(line).withFailMessage("%s has ended:%n%s", command, err()).isNotNull();
         return line;
     }
 
