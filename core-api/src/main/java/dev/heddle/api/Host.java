@@ -64,6 +64,9 @@ public interface Host {
      */
     void beforeExit(Runnable action);
 
+    /** Takes back an action of {@link #beforeExit}, which would keep its bundle's classes alive. */
+    void cancelBeforeExit(Runnable action);
+
     /** Writes one line for the user to the standard error stream, behind {@code heddle: }. */
     void report(String message);
 }

@@ -59,7 +59,7 @@ final class Discovery {
             if (code != ModuleApi.SUCCESS) {
                 throw unusable("hipInit of " + library.get() + " failed with " + api.nameOf(code));
             }
-            host.beforeExit(api::shutDown);
+            api.shutDownAtExit(host);
             return api;
         }
     }

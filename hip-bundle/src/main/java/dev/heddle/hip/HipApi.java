@@ -1,5 +1,6 @@
 package dev.heddle.hip;
 
+import dev.heddle.api.os.NativeFunction;
 import dev.heddle.api.Status;
 import dev.heddle.api.backend.DeviceProperties;
 import dev.heddle.api.backend.Extent;
@@ -35,6 +36,7 @@ final class HipApi extends ModuleApi {
     private static final int COHERENT = 0x4000_0000;
 
     private static final int INFER_DIRECTION = 4;
+    private static final int SET_ACCESSED_BY = 5;
 
     /** Offsets in {@code hipDeviceProp_t}, whose fields mean the same in HIP 6 and 7, as attribute numbers do not. */
     private static final class Property {
@@ -51,12 +53,16 @@ final class HipApi extends ModuleApi {
         static final int MEMORY_CLOCK = 608;
         static final int MEMORY_BUS_BITS = 612;
         static final int L2_BYTES = 616;
+        static final int MANAGED_MEMORY = 652;
         static final int ARCHITECTURE = 1160;
         static final int BYTES = 1472;
     }
 
+    private final NativeFunction advise;
+
     HipApi(NativeLibrary library) {
         super(library, HipSymbols.TABLE);
+        advise = library.function(HipSymbols.ADVISE);
     }
 
     /** Streams that share a hardware queue wait for each other. HIP has four such queues by default, and CUDA eight. */
@@ -90,6 +96,30 @@ final class HipApi extends ModuleApi {
     @Override
     protected long open(int ordinal) {
         return ordinal;
+    }
+
+    /** HIP has no way to let go of one GPU. */
+    @Override
+    protected void close(int ordinal) {}
+
+    /**
+     * This is how HIP makes its own managed memory. It takes a kernel driver with shared virtual memory, without which
+     * HIP accepts the advice and ignores it.
+     */
+    @Override
+    protected boolean reachInPlace(long hostAddress, long bytes) {
+        long count = ask(Call.DEVICE_COUNT);
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment facts = arena.allocate(Property.BYTES, Long.BYTES);
+            for (int ordinal = 0; ordinal < count; ordinal++) {
+                if (attempt(Call.DESCRIBE_DEVICE, facts.address(), ordinal) != SUCCESS
+                        || intAt(facts, Property.MANAGED_MEMORY) == 0
+                        || (int) advise.call(hostAddress, bytes, SET_ACCESSED_BY, ordinal) != SUCCESS) {
+                    return false;
+                }
+            }
+        }
+        return true;
     }
 
     @Override

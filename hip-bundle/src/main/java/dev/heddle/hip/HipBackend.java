@@ -56,4 +56,15 @@ final class HipBackend implements DeviceBackend {
         }
         return lines;
     }
+
+    @Override
+    public synchronized void close() {
+        HipApi left = api;
+        List<Device> opened = devices;
+        api = null;
+        devices = null;
+        if (left != null) {
+            left.leave(host, opened == null ? List.of() : opened);
+        }
+    }
 }

@@ -5,6 +5,9 @@ import java.util.Map;
 
 /** Every HIP function that Heddle calls. HIP 6 and 7 export them all, with the same signatures. */
 final class HipSymbols {
+    /** The one function for which NVIDIA's backend has no use. */
+    static final String ADVISE = "hipMemAdvise";
+
     static final Map<Call, String> TABLE = Map.ofEntries(
             Map.entry(Call.INITIALIZE, "hipInit"),
             Map.entry(Call.VERSION, "hipRuntimeGetVersion"),

@@ -1,5 +1,6 @@
 package dev.heddle.cpu;
 
+import org.jspecify.annotations.Nullable;
 import dev.heddle.api.HeddleException;
 import dev.heddle.api.Host;
 import dev.heddle.api.Status;
@@ -10,17 +11,16 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** One device, or as many as {@code HEDDLE_CPU_DEVICES} says, which share the processors and the memory. */
-final class CpuBackend implements DeviceBackend, AutoCloseable {
+final class CpuBackend implements DeviceBackend {
     private static final int MOST_DEVICES = 64;
 
     private final Host host;
-    private final WorkerPool pool;
     private final List<Device> devices = new ArrayList<>();
+    private @Nullable WorkerPool pool;
+    private @Nullable Heap heap;
 
     CpuBackend(Host host) {
         this.host = host;
-        // The JVM's count follows the process's affinity and its control group's quota.
-        pool = new WorkerPool(Runtime.getRuntime().availableProcessors(), host.platform());
     }
 
     @Override
@@ -28,7 +28,9 @@ final class CpuBackend implements DeviceBackend, AutoCloseable {
         if (devices.isEmpty()) {
             int count = deviceCount();
             CpuKernel.Toolchain toolchain = new CpuKernel.Toolchain(host, CpuLevel.of(host), Specialising.of(host));
-            Heap heap = new Heap(host.platform());
+            // The JVM's count follows the process's affinity and its control group's quota.
+            pool = new WorkerPool(Runtime.getRuntime().availableProcessors(), host.platform());
+            heap = new Heap(host.platform());
             for (int ordinal = 0; ordinal < count; ordinal++) {
                 devices.add(new CpuDevice(ordinal, toolchain, heap, pool));
             }
@@ -48,7 +50,13 @@ final class CpuBackend implements DeviceBackend, AutoCloseable {
     }
 
     @Override
-    public void close() {
-        pool.close();
+    public synchronized void close() {
+        if (pool != null && heap != null) {
+            pool.close();
+            heap.close();
+        }
+        pool = null;
+        heap = null;
+        devices.clear();
     }
 }

@@ -1,5 +1,6 @@
 package dev.heddle.cpu;
 
+import org.jspecify.annotations.Nullable;
 import dev.heddle.api.backend.Device;
 import dev.heddle.api.backend.DeviceProperties;
 import dev.heddle.api.backend.Event;
@@ -32,6 +33,7 @@ final class CpuDevice implements Device {
     private final WorkerPool pool;
     private final Transfers transfers;
     private final DeviceProperties properties;
+    private @Nullable Mappings mappings;
 
     CpuDevice(int ordinal, CpuKernel.Toolchain toolchain, Heap heap, WorkerPool pool) {
         this.toolchain = toolchain;
@@ -102,8 +104,11 @@ final class CpuDevice implements Device {
     public void reach(Device peer) {}
 
     @Override
-    public Optional<VirtualMemory> virtualMemory() {
-        return Optional.of(new Mappings(toolchain.host().platform(), heap));
+    public synchronized Optional<VirtualMemory> virtualMemory() {
+        if (mappings == null) {
+            mappings = new Mappings(toolchain.host().platform(), heap);
+        }
+        return Optional.of(mappings);
     }
 
     @Override
@@ -118,6 +123,6 @@ final class CpuDevice implements Device {
 
     @Override
     public LoadedKernel load(Kernel kernel, int stackBytes) {
-        return new CpuKernel(kernel, stackBytes, toolchain);
+        return new CpuKernel(kernel, stackBytes, toolchain, Runner.MOST_SUSPENDED * pool.size() / properties.multiprocessors());
     }
 }

@@ -1,5 +1,6 @@
 package dev.heddle.cpu;
 
+import dev.heddle.api.backend.Launch;
 import dev.heddle.api.Dim3;
 import dev.heddle.api.Host;
 import dev.heddle.api.backend.LoadedKernel;
@@ -58,12 +59,14 @@ final class CpuKernel implements LoadedKernel {
     private final Kernel kernel;
     private final int stackBytes;
     private final Toolchain toolchain;
+    private final int residentBlocks;
     private final Map<Dim3, Variant> variants = new HashMap<>();
     private final List<MachineCode> loaded = new ArrayList<>();
     private @Nullable MachineCode general;
     private volatile @Nullable Variant latest;
 
-    CpuKernel(Kernel kernel, int stackBytes, Toolchain toolchain) {
+    CpuKernel(Kernel kernel, int stackBytes, Toolchain toolchain, int residentBlocks) {
+        this.residentBlocks = residentBlocks;
         this.kernel = kernel;
         this.stackBytes = stackBytes;
         this.toolchain = toolchain;
@@ -138,7 +141,12 @@ final class CpuKernel implements LoadedKernel {
 
     @Override
     public int residentBlocks(int threads, int dynamicSharedBytes) {
-        return Integer.MAX_VALUE;
+        return residentBlocks;
+    }
+
+    @Override
+    public void prepare(Launch launch) {
+        variant(launch.grid(), launch.block());
     }
 
     @Override

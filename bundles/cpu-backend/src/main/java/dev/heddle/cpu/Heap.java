@@ -1,5 +1,7 @@
 package dev.heddle.cpu;
 
+import java.util.ArrayList;
+import java.util.List;
 import dev.heddle.api.HeddleException;
 import dev.heddle.api.Status;
 import dev.heddle.api.os.NativeFunction;
@@ -40,6 +42,7 @@ final class Heap {
     private final NativeFunction memset;
     private final long capacity;
     private final SizeClass[] classes = new SizeClass[Long.SIZE];
+    private final List<Long> slabs = new ArrayList<>();
     private final AtomicLong used = new AtomicLong();
     private final AtomicInteger largeAllocations = new AtomicInteger();
 
@@ -98,6 +101,13 @@ final class Heap {
         used.addAndGet(-bytes);
     }
 
+    /** Returns the slabs, once nothing is allocated. */
+    synchronized void close() {
+        for (long slab : slabs) {
+            platform.release(slab - HUGE_PAGE, HUGE_PAGE / 2 + 2 * HUGE_PAGE);
+        }
+    }
+
     private synchronized long allocateSmall(int sizeClass) {
         if (classes[sizeClass] == null) {
             classes[sizeClass] = new SizeClass();
@@ -112,6 +122,7 @@ final class Heap {
             // Less than a huge page, so that a few small allocations do not take one.
             chunks.next = map(HUGE_PAGE / 2);
             chunks.end = chunks.next + HUGE_PAGE / 2;
+            slabs.add(chunks.next);
         }
         chunks.next += size;
         return chunks.next - size;

@@ -1,13 +1,26 @@
 package dev.heddle.cpu;
 
+import java.util.HashMap;
+import java.util.Map;
 import dev.heddle.api.HeddleException;
 import dev.heddle.api.backend.VirtualMemory;
 import dev.heddle.api.os.Platform;
 
-/** Virtual memory management, on the host's own. */
+/**
+ * Virtual memory management, on the host's own. Memory that may have aliases is a file in memory. The rest is ordinary
+ * pages, which can be huge and take no file descriptor, and which move to wherever they are mapped.
+ */
 final class Mappings implements VirtualMemory {
     private final Platform platform;
     private final Heap heap;
+
+    /** By handle, which is negative: where unaliased memory waits while it is not mapped. */
+    private final Map<Long, Long> parked = new HashMap<>();
+
+    /** The handles of mapped unaliased memory, by address. */
+    private final Map<Long, Long> placed = new HashMap<>();
+
+    private long lastHandle;
 
     Mappings(Platform platform, Heap heap) {
         this.platform = platform;
@@ -56,23 +69,60 @@ final class Mappings implements VirtualMemory {
     }
 
     @Override
-    public void destroy(long memory, long bytes) {
-        platform.closeMappable(memory);
+    public synchronized long createUnaliased(long bytes) {
+        heap.charge(bytes);
+        try {
+            long address = reserve(0, bytes, granularity());
+            platform.preferHugePages(address, bytes);
+            parked.put(--lastHandle, address);
+            return lastHandle;
+        } catch (HeddleException e) {
+            heap.refund(bytes);
+            throw e;
+        }
+    }
+
+    @Override
+    public synchronized void destroy(long memory, long bytes) {
+        Long address = parked.remove(memory);
+        if (address != null) {
+            platform.release(address, bytes);
+        } else {
+            platform.closeMappable(memory);
+        }
         heap.refund(bytes);
     }
 
     @Override
-    public void map(long address, long bytes, long memory) {
-        platform.map(address, bytes, memory, 0);
+    public synchronized void map(long address, long bytes, long memory) {
+        Long from = parked.get(memory);
+        if (from == null) {
+            platform.map(address, bytes, memory, 0);
+            return;
+        }
+        platform.move(from, bytes, address);
+        parked.remove(memory);
+        placed.put(address, memory);
     }
 
     @Override
-    public void unmap(long address, long bytes) {
+    public synchronized void unmap(long address, long bytes) {
+        if (placed.containsKey(address)) {
+            long to = reserve(0, bytes, granularity());
+            platform.protect(address, bytes, Platform.Access.NONE);
+            platform.move(address, bytes, to);
+            parked.put(placed.remove(address), to);
+        }
         platform.discard(address, bytes);
     }
 
     @Override
     public void setAccess(long address, long bytes, Platform.Access access) {
         platform.protect(address, bytes, access);
+    }
+
+    @Override
+    public boolean isHostMemory() {
+        return true;
     }
 }

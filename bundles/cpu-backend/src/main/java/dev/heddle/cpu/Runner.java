@@ -12,7 +12,7 @@ final class Runner {
     }
 
     /** Like a GPU, a worker holds only so many blocks at once. */
-    private static final int MOST_SUSPENDED = 1024;
+    static final int MOST_SUSPENDED = 1024;
 
     private final Seats seats;
     private final Deque<Suspended> suspended = new ArrayDeque<>(0);

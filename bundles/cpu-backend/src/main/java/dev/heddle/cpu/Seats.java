@@ -7,9 +7,9 @@ import java.util.Deque;
 /** The seats that are free. Thread-safe. */
 final class Seats implements AutoCloseable {
     private final Platform platform;
-    private final int kept;
     private final long timeFunction;
     private final Deque<Seat> free = new ArrayDeque<>();
+    private int kept;
 
     /** Creates a store that keeps so many seats for reuse, and unmaps the rest. */
     Seats(Platform platform, int kept) {
@@ -39,6 +39,8 @@ final class Seats implements AutoCloseable {
 
     @Override
     public synchronized void close() {
+        // Workers give their seats back as they end.
+        kept = 0;
         while (!free.isEmpty()) {
             free.pop().close();
         }

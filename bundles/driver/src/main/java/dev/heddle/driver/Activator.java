@@ -1,5 +1,6 @@
 package dev.heddle.driver;
 
+import dev.heddle.api.swap.HotSwap;
 import dev.heddle.api.Host;
 import dev.heddle.api.dispatch.ApiProvider;
 import dev.heddle.driver.call.CudaApi;
@@ -12,8 +13,12 @@ public final class Activator implements BundleActivator {
     @Override
     public void start(BundleContext context) {
         Host host = context.getService(context.getServiceReference(Host.class));
-        context.registerService(
-                ApiProvider.class, new CudaApi(host), FrameworkUtil.asDictionary(Map.of(Host.NAME, "cuda")));
+        CudaApi api = new CudaApi(host);
+        context.registerService(ApiProvider.class, api, FrameworkUtil.asDictionary(Map.of(Host.NAME, "cuda")));
+        HotSwap swapper = api.driver().swapper();
+        if (swapper != null) {
+            context.registerService(HotSwap.class, swapper, null);
+        }
     }
 
     @Override

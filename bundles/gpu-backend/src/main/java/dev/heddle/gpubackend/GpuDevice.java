@@ -1,5 +1,7 @@
 package dev.heddle.gpubackend;
 
+import dev.heddle.api.Status;
+import dev.heddle.api.HeddleException;
 import dev.heddle.api.Host;
 import dev.heddle.api.backend.Device;
 import dev.heddle.api.backend.DeviceProperties;
@@ -77,6 +79,17 @@ public class GpuDevice implements Device {
     }
 
     @Override
+    public final void registerInPlace(long hostAddress, long bytes) {
+        if (register(hostAddress, bytes) != hostAddress && !api.reachInPlace(hostAddress, bytes)) {
+            unregister(hostAddress);
+            throw new HeddleException(
+                    Status.NOT_SUPPORTED,
+                    properties().name() + " cannot reach host memory at the host's addresses, as its kernel driver"
+                            + " has no shared virtual memory");
+        }
+    }
+
+    @Override
     public final void unregister(long hostAddress) {
         release(Call.UNREGISTER, hostAddress);
     }
@@ -125,6 +138,14 @@ public class GpuDevice implements Device {
     @Override
     public final boolean loadsEagerly() {
         return api.loadingWaits();
+    }
+
+    /** Gives the GPU back. Its queues have been closed, though some may still be ending. */
+    public final void close() {
+        if (open) {
+            words.close();
+            api.close(gpu.ordinal());
+        }
     }
 
     /** Frees something. After a fault the runtime refuses every call, which must not stop a program's clean-up. */

@@ -132,8 +132,9 @@ final class GpuQueue implements Queue, QueueAccess.Vendor {
     }
 
     private void destroy() {
-        stream.destroy();
+        stream.finish();
         launcher.close();
+        stream.destroy();
     }
 
     private HostCalls hostCalls() {

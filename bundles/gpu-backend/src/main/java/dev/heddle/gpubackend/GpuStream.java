@@ -76,9 +76,12 @@ final class GpuStream {
         return true;
     }
 
-    /** Waits for the stream's work, and frees it. */
-    void destroy() {
+    /** Waits for the stream's work, whether or not it faults. */
+    void finish() {
         accept(Call.SYNCHRONIZE_STREAM, device.select().attempt(Call.SYNCHRONIZE_STREAM, handle));
+    }
+
+    void destroy() {
         device.release(Call.DESTROY_STREAM, handle);
         words.retire();
     }

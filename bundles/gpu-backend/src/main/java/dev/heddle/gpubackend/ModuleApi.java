@@ -1,5 +1,8 @@
 package dev.heddle.gpubackend;
 
+import java.util.List;
+import dev.heddle.api.backend.Device;
+import dev.heddle.api.Host;
 import dev.heddle.api.HeddleException;
 import dev.heddle.api.Status;
 import dev.heddle.api.backend.Extent;
@@ -29,6 +32,7 @@ public abstract class ModuleApi {
 
     private final int helperCount = Runtime.getRuntime().availableProcessors() / PROCESSORS_PER_HELPER;
     private final Semaphore helpers = new Semaphore(helperCount);
+    private final Runnable exitAction = this::shutDown;
     private volatile boolean shutDown;
     private final Map<Call, String> symbols;
     private final Map<Call, NativeFunction> functions = new EnumMap<>(Call.class);
@@ -46,6 +50,12 @@ public abstract class ModuleApi {
 
     /** Readies a device for use, and returns what {@link Call#SELECT_DEVICE} takes for it. */
     protected abstract long open(int ordinal);
+
+    /** Undoes {@link #open}. */
+    protected abstract void close(int ordinal);
+
+    /** Tries to let all GPUs use the host's address for registered memory that has been given another. */
+    protected abstract boolean reachInPlace(long hostAddress, long bytes);
 
     protected abstract Status statusOf(int code);
 
@@ -112,11 +122,24 @@ public abstract class ModuleApi {
         return new HeddleException(statusOf(code), what + " failed with " + nameOf(code) + " (" + code + ")");
     }
 
+    /** Has the API shut down when the program exits, unless it is {@linkplain #leave left} before. */
+    public final void shutDownAtExit(Host host) {
+        host.beforeExit(exitAction);
+    }
+
+    /** Closes the devices that were made over this API, and is done with it. */
+    public final void leave(Host host, List<Device> devices) {
+        host.cancelBeforeExit(exitAction);
+        for (Device device : devices) {
+            ((GpuDevice) device).close();
+        }
+    }
+
     /**
      * Refuses all further calls, and lets the launches under way end. The runtime takes itself apart at exit, and HIP
      * then crashes in the calls that a program's last handlers make. NVIDIA's driver gives them this same error.
      */
-    public final void shutDown() {
+    private void shutDown() {
         shutDown = true;
         try {
             boolean _ = helpers.tryAcquire(helperCount, 1, TimeUnit.SECONDS);

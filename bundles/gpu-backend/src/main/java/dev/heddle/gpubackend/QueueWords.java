@@ -1,5 +1,8 @@
 package dev.heddle.gpubackend;
 
+import java.util.concurrent.TimeUnit;
+import java.util.ArrayList;
+import java.util.List;
 import dev.heddle.api.backend.Device;
 import dev.heddle.api.codegen.GpuArguments;
 import dev.heddle.api.os.NativeMemory;
@@ -11,12 +14,15 @@ import java.util.Deque;
 final class QueueWords {
     private static final int BYTES = 2 * Integer.BYTES;
 
-    /** Hands out words from chunks that it never frees, since freeing pinned memory waits for the whole device. */
+    /** Hands out words from chunks that it keeps to the end, since freeing pinned memory waits for the whole device. */
     static final class Pool {
         private static final int CHUNK_BYTES = 4096;
+        private static final long ENDING_NANOS = 1_000_000_000;
 
         private final Device device;
         private final Deque<Long> spare = new ArrayDeque<>();
+        private final List<Long> chunks = new ArrayList<>();
+        private int taken;
         private long next;
         private long end;
 
@@ -27,6 +33,7 @@ final class QueueWords {
         synchronized QueueWords take() {
             long address = spare.isEmpty() ? fresh() : spare.pop();
             NativeMemory.putLong(address, 0);
+            taken++;
             return new QueueWords(this, address);
         }
 
@@ -34,6 +41,7 @@ final class QueueWords {
             if (next == end) {
                 next = device.allocatePinned(CHUNK_BYTES);
                 end = next + CHUNK_BYTES;
+                chunks.add(next);
             }
             next += BYTES;
             return next - BYTES;
@@ -41,6 +49,23 @@ final class QueueWords {
 
         private synchronized void giveBack(long address) {
             spare.push(address);
+            taken--;
+            notifyAll();
+        }
+
+        /** Frees the chunks once the queues have ended, unless one never does. */
+        synchronized void close() {
+            long deadline = System.nanoTime() + ENDING_NANOS;
+            try {
+                while (taken > 0 && deadline - System.nanoTime() > 0) {
+                    TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+            while (taken == 0 && !chunks.isEmpty()) {
+                device.freePinned(chunks.removeLast(), CHUNK_BYTES);
+            }
         }
     }
 

@@ -37,8 +37,7 @@ final class TranslatedKernel extends GpuKernel {
 
     @Override
     void launch(Launcher launcher, Launch launch) {
-        // A cooperative grid was sized by residentBlocks, so it takes the variant that answered.
-        GpuFunction whole = launch.cooperative() ? general(launch.block().x()) : chosenFor(launch.block());
+        GpuFunction whole = wholeFor(launch);
         GpuArguments arguments = new GpuArguments(signature, launch, launcher.statusAddress());
         if (device.guardsKernels()) {
             arguments.setHaltWord(launcher.haltWord());
@@ -53,6 +52,16 @@ final class TranslatedKernel extends GpuKernel {
         } else {
             Dim3 piece = Pieces.largest(launch, threadsPerAxis, Long.MAX_VALUE);
             launchPieces(launcher, Dispatch.PIECES, launch, piece, arguments);
+        }
+    }
+
+    @Override
+    public void prepare(Launch launch) {
+        GpuFunction whole = wholeFor(launch);
+        if (needsStandIn(whole, launch.dynamicSharedBytes())) {
+            variants.get(shapeFor(launch.block().x()), Dispatch.PIECES_WITH_SHARED_STAND_IN);
+        } else {
+            whole.admit(launch.block(), launch.dynamicSharedBytes());
         }
     }
 
@@ -75,6 +84,11 @@ final class TranslatedKernel extends GpuKernel {
     @Override
     public void close() {
         variants.close();
+    }
+
+    /** A cooperative grid was sized by {@link #residentBlocks}, so it takes the variant that answered. */
+    private GpuFunction wholeFor(Launch launch) {
+        return launch.cooperative() ? general(launch.block().x()) : chosenFor(launch.block());
     }
 
     private GpuFunction chosenFor(Dim3 block) {

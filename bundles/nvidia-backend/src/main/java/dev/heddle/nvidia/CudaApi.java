@@ -117,6 +117,18 @@ final class CudaApi extends ModuleApi {
         return ask("cuDevicePrimaryCtxRetain", ordinal);
     }
 
+    /** With the last reference goes the context, and the hundreds of megabytes that it takes on the GPU. */
+    @Override
+    protected void close(int ordinal) {
+        run("cuDevicePrimaryCtxRelease_v2", ordinal);
+    }
+
+    /** A GPU that can use the host's address is given no other. */
+    @Override
+    protected boolean reachInPlace(long hostAddress, long bytes) {
+        return false;
+    }
+
     @Override
     protected Status statusOf(int code) {
         return switch (code) {

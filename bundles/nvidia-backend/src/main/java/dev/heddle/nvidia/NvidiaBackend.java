@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class NvidiaBackend implements DeviceBackend {
     private final Host host;
     private List<String> software = List.of();
+    private @Nullable CudaApi api;
     private @Nullable List<Device> devices;
 
     NvidiaBackend(Host host) {
@@ -24,7 +25,7 @@ final class NvidiaBackend implements DeviceBackend {
     @Override
     public synchronized List<Device> devices() {
         if (devices == null) {
-            CudaApi api = start();
+            api = start();
             boolean retranslate =
                     !host.setting("HEDDLE_RETRANSLATE").orElse("0").equals("0");
             List<Device> found = new ArrayList<>();
@@ -43,15 +44,26 @@ final class NvidiaBackend implements DeviceBackend {
         return software;
     }
 
+    @Override
+    public synchronized void close() {
+        CudaApi left = api;
+        List<Device> opened = devices;
+        api = null;
+        devices = null;
+        if (left != null) {
+            left.leave(host, opened == null ? List.of() : opened);
+        }
+    }
+
     private CudaApi start() {
         Path library = DriverLibrary.find(host.setting("LD_LIBRARY_PATH").orElse(""));
         try (TemporaryVariable _ = TemporaryVariable.allDevicesVisible(host.platform())) {
-            CudaApi api = new CudaApi(host.platform().load(library.toString()));
-            api.run(Call.INITIALIZE, 0);
-            long version = api.ask(Call.VERSION);
+            CudaApi started = new CudaApi(host.platform().load(library.toString()));
+            started.run(Call.INITIALIZE, 0);
+            long version = started.ask(Call.VERSION);
             software = List.of("Driver: " + library + ", for CUDA " + version / 1000 + "." + version % 1000 / 10);
-            host.beforeExit(api::shutDown);
-            return api;
+            started.shutDownAtExit(host);
+            return started;
         }
     }
 }

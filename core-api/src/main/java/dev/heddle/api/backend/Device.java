@@ -1,5 +1,6 @@
 package dev.heddle.api.backend;
 
+import dev.heddle.api.HeddleException;
 import dev.heddle.api.Status;
 import dev.heddle.api.codegen.KernelCompiler;
 import dev.heddle.api.codegen.Target;
@@ -28,6 +29,18 @@ public interface Device {
 
     /** Lets devices reach a range of the program's own memory, and returns its device address. */
     long register(long hostAddress, long bytes);
+
+    /**
+     * As {@link #register}, for all of the backend's devices and at the host's own address, or fails with {@link
+     * Status#NOT_SUPPORTED}. Only such memory can go along to another backend.
+     */
+    default void registerInPlace(long hostAddress, long bytes) {
+        if (register(hostAddress, bytes) != hostAddress) {
+            unregister(hostAddress);
+            throw new HeddleException(
+                    Status.NOT_SUPPORTED, properties().name() + " cannot reach host memory at the host's addresses");
+        }
+    }
 
     void unregister(long hostAddress);
 

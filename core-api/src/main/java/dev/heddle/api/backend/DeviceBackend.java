@@ -6,7 +6,7 @@ import java.util.List;
 /** A family of devices, named as {@code --backend} names it. Called by the driver. Thread-safe. */
 public interface DeviceBackend {
     /**
-     * The devices, best first; the same objects at each call. Fails with {@link Status#NO_DEVICE} where the machine
+     * The devices, best first; the same objects until {@link #close}. Fails with {@link Status#NO_DEVICE} where the machine
      * has none, and with another status where it has one that cannot be used.
      */
     List<Device> devices();
@@ -15,4 +15,10 @@ public interface DeviceBackend {
     default List<String> software() {
         return List.of();
     }
+
+    /**
+     * Ends the backend's threads and gives its devices back to the system, because the program has left it. All that
+     * came from its devices has been closed or freed. A later {@link #devices} starts afresh.
+     */
+    default void close() {}
 }

@@ -8,6 +8,9 @@ public interface LoadedKernel extends AutoCloseable {
     /** How many such blocks one multiprocessor can hold at once, as far as the hardware limits that. */
     int residentBlocks(int threads, int dynamicSharedBytes);
 
+    /** Gets the code for launches of this shape now, and fails as such a launch would for want of it. */
+    default void prepare(Launch launch) {}
+
     @Override
     void close();
 }

@@ -14,6 +14,14 @@ public interface VirtualMemory {
     /** Creates physical memory and returns its handle. */
     long create(long bytes);
 
+    /**
+     * As {@link #create}, for memory that is only ever mapped whole and in one place at a time, at addresses that nothing
+     * else in the process would take while they are briefly free.
+     */
+    default long createUnaliased(long bytes) {
+        return create(bytes);
+    }
+
     /** Frees physical memory that is no longer mapped. */
     void destroy(long memory, long bytes);
 
@@ -23,4 +31,9 @@ public interface VirtualMemory {
     void unmap(long address, long bytes);
 
     void setAccess(long address, long bytes, Platform.Access access);
+
+    /** Whether mapped memory is the host's own, so that any backend can copy to and from it as host memory. */
+    default boolean isHostMemory() {
+        return false;
+    }
 }

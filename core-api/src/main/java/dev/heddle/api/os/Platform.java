@@ -53,6 +53,9 @@ public interface Platform {
     /** Whether the process can read a range, or also write it. It finds out by trying, and changes nothing. */
     boolean allows(long address, long bytes, Access access);
 
+    /** Moves pages of one access over reserved ones, without copying them, and releases the addresses that they had. */
+    void move(long from, long bytes, long to);
+
     /** Asks for huge pages in a range, where the system has them. */
     void preferHugePages(long address, long bytes);
 

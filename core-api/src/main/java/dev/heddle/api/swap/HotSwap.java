@@ -11,8 +11,8 @@ import java.util.Optional;
  * of the program's calls. Thread-safe: changes take turns.
  *
  * <p>Each change holds the program's new calls, waits for its queued work, and lets it go on afterwards. One that fails
- * throws a {@link HeddleException} that says why, and leaves the program where it was. All fail unless the run {@link
- * #isEnabled is swappable}.
+ * throws a {@link HeddleException} that says why, and leaves the program where it was. The service is there only if the
+ * run {@link #isEnabled is swappable}.
  */
 public interface HotSwap {
     /** How long to wait for running kernels, unless the user says otherwise. */

@@ -140,6 +140,11 @@ public final class FelixHost implements Host {
     }
 
     @Override
+    public void cancelBeforeExit(Runnable action) {
+        exitActions.remove(action);
+    }
+
+    @Override
     public void report(String message) {
         printReport(message);
     }

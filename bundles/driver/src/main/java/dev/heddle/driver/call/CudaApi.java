@@ -19,6 +19,10 @@ public final class CudaApi implements ApiProvider {
         this.driver = new Driver(host);
     }
 
+    public Driver driver() {
+        return driver;
+    }
+
     @Override
     public int call(int function, long frame) {
         if (driver.callbacks().isInside()) {
@@ -31,7 +35,12 @@ public final class CudaApi implements ApiProvider {
         }
         try {
             caller.begin(getInt(frame + PER_THREAD_SLOT) != 0);
-            Dispatch.call(caller, function, frame);
+            driver.enter();
+            try {
+                Dispatch.call(caller, function, frame);
+            } finally {
+                driver.leave();
+            }
             return 0;
         } catch (CudaException e) {
             return e.code();

@@ -2,6 +2,8 @@ package dev.heddle.driver.call;
 
 import static dev.heddle.driver.call.Checks.require;
 
+import dev.heddle.api.swap.HotSwap;
+import dev.heddle.driver.swap.Swapper;
 import dev.heddle.api.HeddleException;
 import dev.heddle.api.Host;
 import dev.heddle.api.Status;
@@ -37,6 +39,7 @@ public final class Driver {
     private final AtomicLong lastId = new AtomicLong();
     private final Set<String> reported = new HashSet<>();
     private final @Nullable Statistics statistics;
+    private final @Nullable Swapper swapper;
     private final boolean launchesBlock;
     private volatile List<VisibleDevice> devices = List.of();
     private volatile boolean exiting;
@@ -47,6 +50,7 @@ public final class Driver {
         this.host = host;
         this.statistics = host.setting("HEDDLE_STATS").isPresent() ? new Statistics(host) : null;
         this.launchesBlock = host.setting("CUDA_LAUNCH_BLOCKING").orElse("0").equals("1");
+        this.swapper = HotSwap.isEnabled(host) ? new Swapper(this, host) : null;
     }
 
     /** Finds the devices. A backend that has failed is not tried again. */
@@ -65,6 +69,9 @@ public final class Driver {
 
     void beginExit() {
         exiting = true;
+        if (swapper != null) {
+            swapper.awaitChangeAtExit();
+        }
         if (statistics != null) {
             statistics.print();
         }
@@ -73,6 +80,24 @@ public final class Driver {
     /** Whether the program has called {@code exit}, after which tidying up only costs time. */
     public boolean isExiting() {
         return exiting;
+    }
+
+    /** Null unless the run is swappable. */
+    public @Nullable Swapper swapper() {
+        return swapper;
+    }
+
+    /** Begins a call, once no swap is under way. Calls may nest. Unless this throws, {@link #leave} must follow. */
+    public void enter() {
+        if (swapper != null) {
+            swapper.gate().enter();
+        }
+    }
+
+    public void leave() {
+        if (swapper != null) {
+            swapper.gate().leave();
+        }
     }
 
     public Host host() {

@@ -206,7 +206,7 @@ public final class Context extends Resource {
     }
 
     /** Drops all state, however many references there are. */
-    void end() {
+    public void end() {
         synchronized (lifeLock) {
             if (active) {
                 storage.destroyAll(this);

@@ -2,6 +2,7 @@ package dev.heddle.driver.device;
 
 import static dev.heddle.driver.call.Checks.require;
 
+import dev.heddle.driver.swap.Swapper;
 import dev.heddle.api.HeddleException;
 import dev.heddle.api.Host;
 import dev.heddle.api.Status;
@@ -24,37 +25,59 @@ public final class DeviceChoice {
     public static List<VisibleDevice> visibleDevices(Driver driver) {
         Host host = driver.host();
         int capability = capability(host);
-        // Not a setting, because an empty value means something here: no devices.
-        String wanted = System.getenv("CUDA_VISIBLE_DEVICES");
-        List<Device> devices = new ArrayList<>(backendDevices(host));
-        if (host.setting("CUDA_DEVICE_ORDER").orElse("").equals("PCI_BUS_ID")) {
-            devices.sort(Comparator.comparing(device -> VisibleDevice.busId(device.properties())));
-        }
+        String name = firstBackend(host);
+        DeviceBackend backend = backend(host, name);
+        List<Device> devices = visible(host, backend);
+        require(!devices.isEmpty(), Result.NO_DEVICE);
+        Swapper swapper = driver.swapper();
         List<VisibleDevice> visible = new ArrayList<>();
-        for (Device device : wanted == null ? devices : select(devices, wanted)) {
+        for (Device device : swapper == null ? devices : swapper.adopt(name, backend, devices)) {
             visible.add(new VisibleDevice(driver, visible.size(), device, capability));
         }
-        require(!visible.isEmpty(), Result.NO_DEVICE);
         return List.copyOf(visible);
     }
 
-    private static List<Device> backendDevices(Host host) {
-        Optional<String> chosen = host.setting("HEDDLE_BACKEND");
-        if (chosen.isPresent() && !host.names(DeviceBackend.class).contains(chosen.get())) {
+    public static DeviceBackend backend(Host host, String name) {
+        if (!host.names(DeviceBackend.class).contains(name)) {
             String choices = String.join(", ", host.names(DeviceBackend.class));
-            throw new HeddleException(
-                    Status.NO_DEVICE, "there is no backend '" + chosen.get() + "'; choose one of " + choices);
+            throw new HeddleException(Status.NO_DEVICE, "there is no backend '" + name + "'; choose one of " + choices);
         }
+        return host.service(DeviceBackend.class, name);
+    }
+
+    /** The devices that a running program may be moved to. A choice among GPUs does not keep it from the CPU. */
+    public static List<Device> usableAfterSwap(Host host, String name, DeviceBackend backend) {
+        List<Device> visible = visible(host, backend);
+        if (visible.isEmpty() && !name.equals(FALLBACK)) {
+            throw new HeddleException(
+                    Status.NO_DEVICE, "the " + name + " backend has no device that CUDA_VISIBLE_DEVICES allows");
+        }
+        return visible.isEmpty() ? backend.devices() : visible;
+    }
+
+    private static String firstBackend(Host host) {
+        Optional<String> chosen = host.setting("HEDDLE_BACKEND");
         if (chosen.isEmpty() && host.names(DeviceBackend.class).contains(PREFERRED)) {
             try {
-                return host.service(DeviceBackend.class, PREFERRED).devices();
+                host.service(DeviceBackend.class, PREFERRED).devices();
+                return PREFERRED;
             } catch (HeddleException e) {
                 if (e.status() != Status.NO_DEVICE) {
                     host.report("running on the CPU, because the AMD GPU cannot be used: " + e.getMessage());
                 }
             }
         }
-        return host.service(DeviceBackend.class, chosen.orElse(FALLBACK)).devices();
+        return chosen.orElse(FALLBACK);
+    }
+
+    private static List<Device> visible(Host host, DeviceBackend backend) {
+        // Not a setting, because an empty value means something here: no devices.
+        String wanted = System.getenv("CUDA_VISIBLE_DEVICES");
+        List<Device> devices = new ArrayList<>(backend.devices());
+        if (host.setting("CUDA_DEVICE_ORDER").orElse("").equals("PCI_BUS_ID")) {
+            devices.sort(Comparator.comparing(device -> VisibleDevice.busId(device.properties())));
+        }
+        return wanted == null ? devices : select(devices, wanted);
     }
 
     /** As with NVIDIA's driver, the list ends at its first entry that names no device, and a repeat is an error. */

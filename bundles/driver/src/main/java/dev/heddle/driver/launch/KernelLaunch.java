@@ -34,6 +34,7 @@ public record KernelLaunch(DeviceFunction function, Launch launch) implements Op
             long resident = Occupancy.residentBlocks(function, (int) block.count(), launch.dynamicSharedBytes());
             int multiprocessors = function.context().device().properties().multiprocessors();
             require(grid.count() <= resident * multiprocessors, Result.COOPERATIVE_LAUNCH_TOO_LARGE);
+            Occupancy.promise(function, (int) block.count(), launch.dynamicSharedBytes(), grid.count());
         }
     }
 

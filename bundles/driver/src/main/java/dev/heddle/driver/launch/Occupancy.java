@@ -5,6 +5,8 @@ import static dev.heddle.driver.call.Checks.require;
 import static dev.heddle.driver.call.Out.putInt;
 import static dev.heddle.driver.call.Out.putLong;
 
+import dev.heddle.api.frontend.Binding;
+import dev.heddle.driver.swap.MovableKernel;
 import dev.heddle.api.os.NativeFunction;
 import dev.heddle.driver.call.Caller;
 import dev.heddle.driver.call.Checks;
@@ -31,6 +33,23 @@ public final class Occupancy {
         return (int) Math.min(Math.min(byShared, byThreads), Math.min(byHardware, Limits.MULTIPROCESSOR_BLOCKS));
     }
 
+    /** Keeps a swappable run from being moved to a device on which such a cooperative grid would not fit. */
+    static void promise(DeviceFunction function, int threads, long dynamicSharedBytes, long blocks) {
+        if (function.context().driver().swapper() != null && function.code() instanceof MovableKernel kernel) {
+            kernel.promise(threads, (int) dynamicSharedBytes, blocks);
+        }
+    }
+
+    /** For most kernels an answer is advice. One whose blocks wait for each other depends on it. */
+    private static void noteAnswer(DeviceFunction function, int threads, long dynamicSharedBytes, int resident) {
+        for (Binding binding : function.signature().bindings()) {
+            if (resident > 0 && binding.kind() == Binding.Kind.GRID_WORKSPACE) {
+                long multiprocessors = function.context().device().properties().multiprocessors();
+                promise(function, threads, dynamicSharedBytes, resident * multiprocessors);
+            }
+        }
+    }
+
     public static void cuOccupancyMaxActiveBlocksPerMultiprocessor(
             Caller caller, long blocks, long function, int threads, long sharedBytes) {
         cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(caller, blocks, function, threads, sharedBytes, 0);
@@ -41,7 +60,9 @@ public final class Occupancy {
         DeviceFunction function = DeviceFunction.of(caller, handle);
         Checks.flags(flags, DISABLE_CACHING_OVERRIDE);
         require(threads > 0);
-        putInt(blocks, residentBlocks(function, threads, sharedBytes));
+        int resident = residentBlocks(function, threads, sharedBytes);
+        putInt(blocks, resident);
+        noteAnswer(function, threads, sharedBytes, resident);
     }
 
     public static void cuOccupancyMaxPotentialBlockSize(
@@ -64,6 +85,7 @@ public final class Occupancy {
         require(limit >= 0 && grid != 0 && block != 0);
         int bestThreads = 0;
         int bestBlocks = 0;
+        long bestBytes = 0;
         int most = limit == 0 ? function.maxThreads() : Math.min(limit, function.maxThreads());
         for (int threads = most; threads > 0; threads = (threads - 1) & -Limits.WARP) {
             long bytes = sharedBytesOf == 0 ? sharedBytes : new NativeFunction(sharedBytesOf).call(threads);
@@ -71,10 +93,12 @@ public final class Occupancy {
             if (blocks * threads > bestBlocks * bestThreads) {
                 bestThreads = threads;
                 bestBlocks = blocks;
+                bestBytes = bytes;
             }
         }
         putInt(grid, bestBlocks * function.context().device().properties().multiprocessors());
         putInt(block, bestThreads);
+        noteAnswer(function, bestThreads, bestBytes, bestBlocks);
     }
 
     public static void cuOccupancyAvailableDynamicSMemPerBlock(

@@ -2,6 +2,9 @@ package dev.heddle.driver.module;
 
 import static dev.heddle.driver.call.Checks.require;
 
+import java.lang.foreign.ValueLayout;
+import dev.heddle.api.frontend.CodeModule;
+import dev.heddle.driver.swap.Swapper;
 import dev.heddle.api.HeddleException;
 import dev.heddle.api.Status;
 import dev.heddle.api.os.NativeMemory;
@@ -45,7 +48,7 @@ final class ImageSource {
 
     /** Refuses the runtime's wrapper, whose pointers mean nothing once it has been moved. */
     static MemorySegment selfContained(MemorySegment image) {
-        require(image.mismatch(MemorySegment.ofArray(WRAPPER_MAGIC)) != WRAPPER_MAGIC.length, Result.INVALID_IMAGE);
+        require(!isWrapper(image), Result.INVALID_IMAGE);
         return image;
     }
 
@@ -61,7 +64,24 @@ final class ImageSource {
     private static Image open(Driver driver, MemorySegment image, boolean preserved) {
         return runsOriginals(driver) && !driver.linkedImages().contains(image) && !usesTextures(driver, image)
                 ? new OriginalImage(driver, image, preserved)
-                : new TranslatedImage(driver, driver.frontend().load(image, preserved));
+                : new TranslatedImage(driver, read(driver, image, preserved));
+    }
+
+    /** A swappable run keeps the image, for a new frontend to read. A copy of a wrapper would not keep its units. */
+    private static CodeModule read(Driver driver, MemorySegment image, boolean preserved) {
+        Swapper swapper = driver.swapper();
+        if (swapper == null) {
+            return driver.frontend().load(image, preserved);
+        }
+        if (!preserved && isWrapper(image)) {
+            return swapper.track(driver.frontend().load(image, false), null);
+        }
+        MemorySegment kept = preserved ? image : MemorySegment.ofArray(image.toArray(ValueLayout.JAVA_BYTE));
+        return swapper.track(driver.frontend().load(kept, true), kept);
+    }
+
+    private static boolean isWrapper(MemorySegment image) {
+        return image.mismatch(MemorySegment.ofArray(WRAPPER_MAGIC)) == WRAPPER_MAGIC.length;
     }
 
     private static boolean usesTextures(Driver driver, MemorySegment image) {

@@ -1,5 +1,6 @@
 package dev.heddle.driver.module;
 
+import dev.heddle.driver.swap.Swapper;
 import dev.heddle.api.frontend.CodeModule;
 import dev.heddle.api.frontend.ModuleVariable;
 import dev.heddle.api.frontend.Signature;
@@ -82,5 +83,9 @@ final class TranslatedImage implements Image {
             memory.device().backend().freePinned(memory.address(), memory.bytes());
         }
         managed.clear();
+        Swapper swapper = driver.swapper();
+        if (swapper != null) {
+            swapper.forget(module);
+        }
     }
 }

@@ -249,6 +249,11 @@ public final class StreamSet {
         }
     }
 
+    /** Whether all work has finished or been abandoned. */
+    public boolean isQuiet() {
+        return all().stream().allMatch(Stream::isQuiet);
+    }
+
     /** A snapshot, with the legacy stream first. */
     List<Stream> all() {
         List<Stream> all = new ArrayList<>(others);

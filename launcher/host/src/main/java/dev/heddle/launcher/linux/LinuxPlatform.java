@@ -39,6 +39,8 @@ public final class LinuxPlatform implements Platform {
     private static final int RESERVATION = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
     private static final long MAP_FAILED = -1;
     private static final int NO_FILE = -1;
+    private static final int MREMAP_MAYMOVE = 1;
+    private static final int MREMAP_FIXED = 2;
     private static final int MADV_HUGEPAGE = 14;
     private static final int MFD_CLOEXEC = 1;
     private static final int RTLD_DEEPBIND = 8;
@@ -194,6 +196,11 @@ public final class LinuxPlatform implements Platform {
     @Override
     public void discard(long address, long bytes) {
         check(mmap.call(address, bytes, PROT_NONE, RESERVATION | MAP_FIXED, NO_FILE, 0) == address, "discard", bytes);
+    }
+
+    @Override
+    public void move(long from, long bytes, long to) {
+        check(function("mremap").call(from, bytes, bytes, MREMAP_MAYMOVE | MREMAP_FIXED, to) == to, "move", bytes);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.heddle.simulator.hip;
 
+import dev.heddle.simulator.isa.Unsupported;
 import dev.heddle.simulator.gpu.Gpu;
 import dev.heddle.simulator.memory.AddressSpace;
 import dev.heddle.simulator.memory.Mapping;
@@ -14,6 +15,7 @@ import java.util.concurrent.atomic.AtomicLongArray;
 /** Device, pinned and registered memory. Giving any of it back first waits for all work on its GPU. */
 final class Allocations {
     private static final int COHERENT_AND_NOT = 0xc000_0000;
+    private static final int SET_ACCESSED_BY = 5;
 
     /** {@code bytes} is what the program asked for, which copies must keep within. */
     record Allocation(Mapping mapping, long bytes, Gpu gpu) {}
@@ -23,6 +25,7 @@ final class Allocations {
     private final Streams streams;
     private final Map<Long, Allocation> allocated = new ConcurrentHashMap<>();
     private final NavigableMap<Long, Allocation> registeredByHostAddress = new ConcurrentSkipListMap<>();
+    private final Map<Long, Mapping> inPlace = new ConcurrentHashMap<>();
     private final AtomicLongArray used;
 
     /** For each GPU, the set of others that reach its memory. */
@@ -100,6 +103,17 @@ final class Allocations {
         registeredByHostAddress.put(hostAddress, new Allocation(mapping, bytes, devices.current()));
     }
 
+    /** Lets one GPU reach a registered range at the host's address too, as with shared virtual memory. */
+    void advise(long hostAddress, long bytes, int advice, int ordinal) {
+        HipError.INVALID_DEVICE.unless(ordinal >= 0 && ordinal < devices.count());
+        Allocation registered = registeredByHostAddress.get(hostAddress);
+        if (advice != SET_ACCESSED_BY || registered == null || registered.bytes() != bytes) {
+            throw new Unsupported("advice other than access to one whole registered range");
+        }
+        inPlace.computeIfAbsent(hostAddress, _ -> space.map(hostAddress, bytes, hostAddress, true))
+                .permit(1 << ordinal, true, true);
+    }
+
     void unregister(long hostAddress) {
         Allocation allocation = registeredByHostAddress.remove(hostAddress);
         if (allocation == null) {
@@ -107,6 +121,10 @@ final class Allocations {
         }
         streams.synchronize(allocation.gpu());
         space.unmap(allocation.mapping());
+        Mapping advised = inPlace.remove(hostAddress);
+        if (advised != null) {
+            space.unmap(advised);
+        }
         long inPage = hostAddress % Pages.SIZE;
         Pages.release(allocation.mapping().start() - inPage, inPage + allocation.bytes());
     }

@@ -69,6 +69,7 @@ final class Devices {
                 .putInt(584, ordinal + 1) // pciBusID
                 .putInt(608, kilohertz) // memoryClockRate
                 .putInt(612, 256) // memoryBusWidth
-                .putInt(616, 4 << 20); // l2CacheSize
+                .putInt(616, 4 << 20) // l2CacheSize
+                .putInt(652, 1); // managedMemory
     }
 }

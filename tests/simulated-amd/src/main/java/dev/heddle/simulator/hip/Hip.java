@@ -83,6 +83,7 @@ final class Hip {
             case "hipHostMalloc" -> put(a[0], allocations.allocatePinned(a[1], (int) a[2]));
             case "hipFree", "hipHostFree" -> allocations.free(a[0]);
             case "hipHostRegister" -> allocations.register(a[0], a[1]);
+            case "hipMemAdvise" -> allocations.advise(a[0], a[1], (int) a[2], (int) a[3]);
             case "hipHostUnregister" -> allocations.unregister(a[0]);
             case "hipHostGetDevicePointer" -> {
                 noFlags((int) a[2]);

@@ -1,0 +1,7 @@
+package dev.heddle.driver.swap;
+
+record Range(long address, long bytes) {
+    long end() {
+        return address + bytes;
+    }
+}
