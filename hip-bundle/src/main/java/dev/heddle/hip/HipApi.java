@@ -1,10 +1,10 @@
 package dev.heddle.hip;
 
-import dev.heddle.api.os.NativeFunction;
 import dev.heddle.api.Status;
 import dev.heddle.api.backend.DeviceProperties;
 import dev.heddle.api.backend.Extent;
 import dev.heddle.api.backend.Region;
+import dev.heddle.api.os.NativeFunction;
 import dev.heddle.api.os.NativeLibrary;
 import dev.heddle.api.os.NativeMemory;
 import dev.heddle.api.os.Platform;

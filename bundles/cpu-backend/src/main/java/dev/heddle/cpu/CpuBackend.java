@@ -1,6 +1,5 @@
 package dev.heddle.cpu;
 
-import org.jspecify.annotations.Nullable;
 import dev.heddle.api.HeddleException;
 import dev.heddle.api.Host;
 import dev.heddle.api.Status;
@@ -9,6 +8,7 @@ import dev.heddle.api.backend.DeviceBackend;
 import dev.heddle.api.codegen.CpuLevel;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One device, or as many as {@code HEDDLE_CPU_DEVICES} says, which share the processors and the memory. */
 final class CpuBackend implements DeviceBackend {

@@ -1,6 +1,5 @@
 package dev.heddle.cpu;
 
-import org.jspecify.annotations.Nullable;
 import dev.heddle.api.backend.Device;
 import dev.heddle.api.backend.DeviceProperties;
 import dev.heddle.api.backend.Event;
@@ -11,6 +10,7 @@ import dev.heddle.api.frontend.Kernel;
 import dev.heddle.api.os.Platform;
 import java.util.Optional;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 final class CpuDevice implements Device {
     /**
@@ -123,6 +123,7 @@ final class CpuDevice implements Device {
 
     @Override
     public LoadedKernel load(Kernel kernel, int stackBytes) {
-        return new CpuKernel(kernel, stackBytes, toolchain, Runner.MOST_SUSPENDED * pool.size() / properties.multiprocessors());
+        return new CpuKernel(
+                kernel, stackBytes, toolchain, Runner.MOST_SUSPENDED * pool.size() / properties.multiprocessors());
     }
 }

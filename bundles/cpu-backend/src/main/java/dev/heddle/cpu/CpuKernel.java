@@ -1,8 +1,8 @@
 package dev.heddle.cpu;
 
-import dev.heddle.api.backend.Launch;
 import dev.heddle.api.Dim3;
 import dev.heddle.api.Host;
+import dev.heddle.api.backend.Launch;
 import dev.heddle.api.backend.LoadedKernel;
 import dev.heddle.api.codegen.BlockShape;
 import dev.heddle.api.codegen.CpuLevel;

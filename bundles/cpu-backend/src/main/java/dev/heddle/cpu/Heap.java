@@ -1,13 +1,13 @@
 package dev.heddle.cpu;
 
-import java.util.ArrayList;
-import java.util.List;
 import dev.heddle.api.HeddleException;
 import dev.heddle.api.Status;
 import dev.heddle.api.os.NativeFunction;
 import dev.heddle.api.os.Platform;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 

@@ -1,10 +1,10 @@
 package dev.heddle.cpu;
 
-import java.util.HashMap;
-import java.util.Map;
 import dev.heddle.api.HeddleException;
 import dev.heddle.api.backend.VirtualMemory;
 import dev.heddle.api.os.Platform;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
  * Virtual memory management, on the host's own. Memory that may have aliases is a file in memory. The rest is ordinary

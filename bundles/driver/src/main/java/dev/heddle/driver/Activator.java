@@ -1,8 +1,8 @@
 package dev.heddle.driver;
 
-import dev.heddle.api.swap.HotSwap;
 import dev.heddle.api.Host;
 import dev.heddle.api.dispatch.ApiProvider;
+import dev.heddle.api.swap.HotSwap;
 import dev.heddle.driver.call.CudaApi;
 import java.util.Map;
 import org.osgi.framework.BundleActivator;

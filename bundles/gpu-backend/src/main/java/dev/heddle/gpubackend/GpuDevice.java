@@ -1,8 +1,8 @@
 package dev.heddle.gpubackend;
 
-import dev.heddle.api.Status;
 import dev.heddle.api.HeddleException;
 import dev.heddle.api.Host;
+import dev.heddle.api.Status;
 import dev.heddle.api.backend.Device;
 import dev.heddle.api.backend.DeviceProperties;
 import dev.heddle.api.backend.Event;

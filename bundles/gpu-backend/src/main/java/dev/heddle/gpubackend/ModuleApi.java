@@ -1,10 +1,9 @@
 package dev.heddle.gpubackend;
 
-import java.util.List;
-import dev.heddle.api.backend.Device;
-import dev.heddle.api.Host;
 import dev.heddle.api.HeddleException;
+import dev.heddle.api.Host;
 import dev.heddle.api.Status;
+import dev.heddle.api.backend.Device;
 import dev.heddle.api.backend.Extent;
 import dev.heddle.api.backend.Region;
 import dev.heddle.api.os.NativeFunction;
@@ -12,6 +11,7 @@ import dev.heddle.api.os.NativeLibrary;
 import dev.heddle.api.os.NativeMemory;
 import java.lang.foreign.Arena;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;

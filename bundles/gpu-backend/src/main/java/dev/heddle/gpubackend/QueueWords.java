@@ -1,14 +1,14 @@
 package dev.heddle.gpubackend;
 
-import java.util.concurrent.TimeUnit;
-import java.util.ArrayList;
-import java.util.List;
 import dev.heddle.api.backend.Device;
 import dev.heddle.api.codegen.GpuArguments;
 import dev.heddle.api.os.NativeMemory;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
 
 /** The two words of pinned memory through which a queue's work and the host signal to each other. */
 final class QueueWords {

@@ -2,12 +2,11 @@ package dev.heddle.driver.call;
 
 import static dev.heddle.driver.call.Checks.require;
 
-import dev.heddle.api.swap.HotSwap;
-import dev.heddle.driver.swap.Swapper;
 import dev.heddle.api.HeddleException;
 import dev.heddle.api.Host;
 import dev.heddle.api.Status;
 import dev.heddle.api.frontend.Frontend;
+import dev.heddle.api.swap.HotSwap;
 import dev.heddle.driver.context.Context;
 import dev.heddle.driver.device.DeviceChoice;
 import dev.heddle.driver.device.VisibleDevice;
@@ -17,6 +16,7 @@ import dev.heddle.driver.library.LibraryState;
 import dev.heddle.driver.memory.AddressSpace;
 import dev.heddle.driver.module.LinkedImages;
 import dev.heddle.driver.module.TextureConflict;
+import dev.heddle.driver.swap.Swapper;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

@@ -2,7 +2,6 @@ package dev.heddle.driver.device;
 
 import static dev.heddle.driver.call.Checks.require;
 
-import dev.heddle.driver.swap.Swapper;
 import dev.heddle.api.HeddleException;
 import dev.heddle.api.Host;
 import dev.heddle.api.Status;
@@ -10,6 +9,7 @@ import dev.heddle.api.backend.Device;
 import dev.heddle.api.backend.DeviceBackend;
 import dev.heddle.driver.call.Driver;
 import dev.heddle.driver.call.Result;
+import dev.heddle.driver.swap.Swapper;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

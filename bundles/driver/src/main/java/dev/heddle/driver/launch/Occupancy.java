@@ -6,12 +6,12 @@ import static dev.heddle.driver.call.Out.putInt;
 import static dev.heddle.driver.call.Out.putLong;
 
 import dev.heddle.api.frontend.Binding;
-import dev.heddle.driver.swap.MovableKernel;
 import dev.heddle.api.os.NativeFunction;
 import dev.heddle.driver.call.Caller;
 import dev.heddle.driver.call.Checks;
 import dev.heddle.driver.device.Limits;
 import dev.heddle.driver.module.DeviceFunction;
+import dev.heddle.driver.swap.MovableKernel;
 
 /** How many blocks a multiprocessor holds: the least that the reported limits and the real hardware allow. */
 public final class Occupancy {

@@ -2,18 +2,18 @@ package dev.heddle.driver.module;
 
 import static dev.heddle.driver.call.Checks.require;
 
-import java.lang.foreign.ValueLayout;
-import dev.heddle.api.frontend.CodeModule;
-import dev.heddle.driver.swap.Swapper;
 import dev.heddle.api.HeddleException;
 import dev.heddle.api.Status;
+import dev.heddle.api.frontend.CodeModule;
 import dev.heddle.api.os.NativeMemory;
 import dev.heddle.driver.call.CudaException;
 import dev.heddle.driver.call.Driver;
 import dev.heddle.driver.call.In;
 import dev.heddle.driver.call.Result;
+import dev.heddle.driver.swap.Swapper;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;

@@ -1,6 +1,5 @@
 package dev.heddle.driver.module;
 
-import dev.heddle.driver.swap.Swapper;
 import dev.heddle.api.frontend.CodeModule;
 import dev.heddle.api.frontend.ModuleVariable;
 import dev.heddle.api.frontend.Signature;
@@ -9,6 +8,7 @@ import dev.heddle.driver.call.Out;
 import dev.heddle.driver.context.Context;
 import dev.heddle.driver.device.VisibleDevice;
 import dev.heddle.driver.memory.ManagedVariable;
+import dev.heddle.driver.swap.Swapper;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

@@ -2,14 +2,14 @@ package dev.heddle.driver.swap;
 
 import static dev.heddle.driver.call.Checks.alignUp;
 
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Objects;
 import dev.heddle.api.HeddleException;
 import dev.heddle.api.Status;
 import dev.heddle.api.backend.VirtualMemory;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /**
  * Chooses device addresses. Between one backend's release of them and the next one's reservation they are anybody's, so

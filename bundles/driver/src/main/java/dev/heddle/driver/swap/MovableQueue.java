@@ -1,14 +1,14 @@
 package dev.heddle.driver.swap;
 
-import dev.heddle.api.backend.QueueAccess;
-import java.util.function.Consumer;
 import dev.heddle.api.backend.Device;
 import dev.heddle.api.backend.Event;
 import dev.heddle.api.backend.Extent;
 import dev.heddle.api.backend.Launch;
 import dev.heddle.api.backend.LoadedKernel;
 import dev.heddle.api.backend.Queue;
+import dev.heddle.api.backend.QueueAccess;
 import dev.heddle.api.backend.Region;
+import java.util.function.Consumer;
 
 /** A queue. It is empty during a swap, so its priority is all that it must remember. */
 final class MovableQueue implements Queue {

@@ -16,7 +16,8 @@ final class Site {
         this.placement = placement;
         this.hostMemory = new HostMemory(this, platform);
         for (int ordinal = 0; ordinal < placement.devices().size(); ordinal++) {
-            devices.add(new MovableDevice(this, ordinal, placement.device(ordinal).properties()));
+            devices.add(
+                    new MovableDevice(this, ordinal, placement.device(ordinal).properties()));
         }
     }
 

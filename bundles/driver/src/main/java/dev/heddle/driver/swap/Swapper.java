@@ -182,8 +182,7 @@ public final class Swapper implements HotSwap {
         try {
             return here == null || here.isIdle();
         } catch (HeddleException e) {
-            throw new HeddleException(
-                    e.status(), "one of the program's contexts has failed: " + e.getMessage(), e);
+            throw new HeddleException(e.status(), "one of the program's contexts has failed: " + e.getMessage(), e);
         }
     }
 

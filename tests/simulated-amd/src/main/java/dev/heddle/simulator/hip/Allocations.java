@@ -1,7 +1,7 @@
 package dev.heddle.simulator.hip;
 
-import dev.heddle.simulator.isa.Unsupported;
 import dev.heddle.simulator.gpu.Gpu;
+import dev.heddle.simulator.isa.Unsupported;
 import dev.heddle.simulator.memory.AddressSpace;
 import dev.heddle.simulator.memory.Mapping;
 import dev.heddle.simulator.memory.Pages;
