@@ -27,6 +27,7 @@
     <!-- NCCL -->
 
     <!-- NVML -->
+    <module>nvml</module>
   </modules>
 
   <dependencies>

@@ -1,9 +1,6 @@
 /* The way from a library's export to its bundle, through libcuda.so.1. */
 #include "library.h"
 
-/* A frame's first slots, as in Invocation.java. */
-enum { ANSWER, STATUS, RELEASE };
-
 /* The values of CUresult that have a cause of their own. */
 enum {
     INVALID_VALUE = 1,
@@ -44,26 +41,31 @@ static int status_for(int result) {
     }
 }
 
-int shim_call_int(int function, uint64_t *frame) {
-    frame[RELEASE] = shim_version.soname;
-    int result = heddle_call_library(shim_library.name, function, frame);
-    return result ? status_for(result) : (int)frame[STATUS];
+__attribute__((weak)) int shim_run(int function, uint64_t *frame, size_t slots) {
+    (void)slots;
+    return heddle_call_library(shim_library.name, function, frame);
 }
 
-uint64_t shim_call_uint64_t(int function, uint64_t *frame) {
-    shim_call_int(function, frame);
-    return frame[ANSWER];
+int shim_call_int(int function, uint64_t *frame, size_t slots) {
+    frame[FRAME_RELEASE] = shim_version.soname;
+    int result = shim_run(function, frame, slots);
+    return result ? status_for(result) : (int)frame[FRAME_STATUS];
 }
 
-float shim_call_float(int function, uint64_t *frame) {
-    uint32_t bits = shim_call_uint64_t(function, frame);
+uint64_t shim_call_uint64_t(int function, uint64_t *frame, size_t slots) {
+    shim_call_int(function, frame, slots);
+    return frame[FRAME_ANSWER];
+}
+
+float shim_call_float(int function, uint64_t *frame, size_t slots) {
+    uint32_t bits = shim_call_uint64_t(function, frame, slots);
     float value;
     memcpy(&value, &bits, sizeof value);
     return value;
 }
 
-double shim_call_double(int function, uint64_t *frame) {
-    uint64_t bits = shim_call_uint64_t(function, frame);
+double shim_call_double(int function, uint64_t *frame, size_t slots) {
+    uint64_t bits = shim_call_uint64_t(function, frame, slots);
     double value;
     memcpy(&value, &bits, sizeof value);
     return value;

@@ -18,10 +18,13 @@ struct shim_version {
 extern const struct shim_version shim_version;
 
 /* Run a function of the bundle. The frame has three slots of theirs before the arguments. */
-int shim_call_int(int function, uint64_t *frame);
-uint64_t shim_call_uint64_t(int function, uint64_t *frame);
-float shim_call_float(int function, uint64_t *frame);
-double shim_call_double(int function, uint64_t *frame);
+int shim_call_int(int function, uint64_t *frame, size_t slots);
+uint64_t shim_call_uint64_t(int function, uint64_t *frame, size_t slots);
+float shim_call_float(int function, uint64_t *frame, size_t slots);
+double shim_call_double(int function, uint64_t *frame, size_t slots);
+
+/* How those get to the bundle, as heddle_call_library does. A library may define it in its own way. */
+int shim_run(int function, uint64_t *frame, size_t slots);
 
 const char *shim_result_name(int code, const char *otherwise);
 const char *shim_result_description(int code, const char *otherwise);

@@ -12,16 +12,18 @@ function emit(entry,    kind, rest, name, value, open, head) {
         if (as == "check") print "static_assert(" rest ");"
     } else if (kind == "type") {
         if (as == "header") print "typedef " value " " name ";"
-        else print "typedef " value " bound_" name "; static_assert(passed_alike<" name ", bound_" name ">);"
+        else print "typedef " value " bound_" name "; static_assert(passed_alike<" name ", bound_" name ">, \"" name "\");"
     } else if (kind == "constant") {
         if (as == "header") print "#define " name " (" value ")"
-        else print "static_assert(static_cast<long long>(" name ") == " value ");"
+        else print "static_assert(static_cast<long long>(" name ") == " value ", \"" name "\");"
     } else if (kind == "function") {
         open = index(rest, "(")
         head = substr(rest, 1, open - 1); sub(/ +$/, "", head)
         match(head, /[A-Za-z0-9_]+$/)
+        name = substr(head, RSTART)
+        value = substr(head, 1, RSTART - 1) substr(rest, open)
         if (as == "header") print rest ";"
-        else print "static_assert(std::is_same_v<decltype(" substr(head, RSTART) "), " substr(head, 1, RSTART - 1) substr(rest, open) ">);"
+        else print "static_assert(std::is_same_v<decltype(" name "), " value ">, \"" name "\");"
     } else {
         print "#error unknown entry: " entry
     }

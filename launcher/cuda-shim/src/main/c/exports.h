@@ -10,6 +10,9 @@
 
 #define SHIM_EXPORT __attribute__((visibility("default")))
 
+/* The version of the headers that the driver's table describes. */
+enum { DRIVER_VERSION = 13000 };
+
 struct shim_result {
     int code;
     const char *name;
@@ -46,10 +49,16 @@ static inline uint64_t double_bits(double value) {
     return bits;
 }
 
-/* Tells the user of a function that is not implemented, once. libcuda.so.1 has this and the next. */
+/* Tells the user of a function that is not implemented, once. libcuda.so.1 has this and what follows. */
 SHIM_EXPORT void heddle_report_missing(const char *name, atomic_flag *said);
+
+/* The slots of a library's frame that come before the arguments, as in Invocation.java. */
+enum { FRAME_ANSWER, FRAME_STATUS, FRAME_RELEASE };
 
 /* Runs a function of a library's bundle. Returns a CUresult, which tells of failures that are not the library's own. */
 SHIM_EXPORT int heddle_call_library(const char *name, int function, uint64_t *frame);
+
+/* Likewise, but in another process unless this one has a JVM. For one library, which keeps no state. */
+SHIM_EXPORT int heddle_call_library_apart(const char *name, int function, uint64_t *frame, size_t slots);
 
 #endif

@@ -4,9 +4,6 @@
 
 #include "exports.h"
 
-/* The version of the headers that the API table describes. */
-enum { DRIVER_VERSION = 13000 };
-
 /* One ABI of a function. The table is sorted by name, then by version. */
 struct shim_entry {
     const char *name;

@@ -62,7 +62,8 @@ public final class RocmBinding {
 
     /** Loads a library, or fails with {@link Status#NOT_SUPPORTED} and the name of the package to install. */
     public static RocmBinding load(Host host, RocmLibrary library, Class<?> provider, String resource) {
-        Path file = library.find(host).orElseThrow(() -> new HeddleException(Status.NOT_SUPPORTED, library.absence(host)));
+        Path file =
+                library.find(host).orElseThrow(() -> new HeddleException(Status.NOT_SUPPORTED, library.absence(host)));
         NativeLibrary loaded;
         try {
             loaded = host.platform().load(file.toString());
@@ -110,7 +111,8 @@ public final class RocmBinding {
             constants.put(fields[1], Long.decode(fields[2].strip()));
         } else {
             String head = entry.substring(0, entry.indexOf('(')).strip();
-            String list = entry.substring(entry.indexOf('(') + 1, entry.lastIndexOf(')')).strip();
+            String list = entry.substring(entry.indexOf('(') + 1, entry.lastIndexOf(')'))
+                    .strip();
             parameterCounts.put(
                     head.substring(Math.max(head.lastIndexOf(' '), head.lastIndexOf('*')) + 1),
                     list.isEmpty() || list.equals("void") ? 0 : list.split(",", -1).length);

@@ -43,6 +43,9 @@ public interface LibraryCall {
 
     DeviceProperties properties();
 
+    /** Needs no context. */
+    Machine machine();
+
     /** This call as if a device's primary context were current. The thread's own context stays as it is. */
     LibraryCall onDevice(int ordinal);
 

@@ -2,6 +2,7 @@ package dev.heddle.api.os;
 
 import dev.heddle.api.HeddleException;
 import java.nio.file.Path;
+import java.util.OptionalInt;
 import java.util.Set;
 
 /** The operating system. The launcher implements it. Thread-safe; failures are {@link HeddleException}s. */
@@ -12,6 +13,9 @@ public interface Platform {
         READ_WRITE,
         READ_EXECUTE
     }
+
+    /** How long all processors together have worked and rested, and the readings that the system has of them. */
+    record ProcessorState(long busyTicks, long idleTicks, OptionalInt celsius, OptionalInt megahertz) {}
 
     /** What {@link #callGuarded} returns after a bad memory access. */
     long FAULT_ADDRESS = -1;
@@ -31,6 +35,8 @@ public interface Platform {
 
     /** The processor's instruction-set extensions in lower case, such as {@code avx2} and {@code avx512f}. */
     Set<String> processorFeatures();
+
+    ProcessorState processorState();
 
     /** The user's folder for Heddle's disposable files, which may not exist yet. */
     Path cacheDirectory();

@@ -73,8 +73,7 @@ final class LibraryDispatchSource {
                         return object;
                     }
                 %3$s}
-                """.formatted(
-                table.javaPackage(), className(table), DispatchSource.switches("LibraryCall", statements));
+                """.formatted(table.javaPackage(), className(table), DispatchSource.switches("LibraryCall", statements));
     }
 
     private static String statement(LibraryFunction function) {
@@ -85,8 +84,8 @@ final class LibraryDispatchSource {
             String value = parameter.passing().load("frame + " + Long.BYTES * i);
             arguments.add(parameter
                     .handle()
-                    .map(handle ->
-                            "handle(caller, %s, %s.class, Result.%s)".formatted(value, handle.className(), handle.result()))
+                    .map(handle -> "handle(caller, %s, %s.class, Result.%s)"
+                            .formatted(value, handle.className(), handle.result()))
                     .orElse(value));
         }
         String call = function.method() + arguments;

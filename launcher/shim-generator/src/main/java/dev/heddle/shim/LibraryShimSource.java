@@ -40,8 +40,14 @@ final class LibraryShimSource {
                     default -> "uint64_t";
                 })
                 .orElse("int");
-        return "SHIM_EXPORT %1$s %2$s%3$s { return shim_call_%1$s(%4$d, (uint64_t[]){0, 0, 0%5$s}); }\n"
-                .formatted(kind, function.symbol(), parameters, function.index(), slots);
+        return "SHIM_EXPORT %1$s %2$s%3$s { return shim_call_%1$s(%4$d, (uint64_t[]){0, 0, 0%5$s}, 3 + %6$d); }\n"
+                .formatted(
+                        kind,
+                        function.symbol(),
+                        parameters,
+                        function.index(),
+                        slots,
+                        function.parameters().size());
     }
 
     static String version(LibraryTable.Release release) {

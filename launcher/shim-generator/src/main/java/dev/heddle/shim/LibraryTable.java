@@ -120,7 +120,9 @@ final class LibraryTable {
             case "release" ->
                 releases.add(new Release(
                         fields[1],
-                        Stream.of(fields[2].split("\\.", 3)).map(Integer::valueOf).toList(),
+                        Stream.of(fields[2].split("\\.", 3))
+                                .map(Integer::valueOf)
+                                .toList(),
                         Optional.of(fields[3]).filter(version -> !version.equals("-"))));
             case "result" -> results.add(new ApiTable.Result(Integer.parseInt(fields[1]), fields[2], fields[3]));
             case "on" -> causes.put(Cause.valueOf(fields[1].toUpperCase(Locale.ROOT)), resultPrefix + fields[2]);

@@ -7,6 +7,7 @@ import dev.heddle.api.Host;
 import dev.heddle.api.Status;
 import dev.heddle.api.backend.Device;
 import dev.heddle.api.backend.DeviceBackend;
+import dev.heddle.api.library.Machine;
 import dev.heddle.driver.call.Driver;
 import dev.heddle.driver.call.Result;
 import dev.heddle.driver.swap.Swapper;
@@ -55,7 +56,7 @@ public final class DeviceChoice {
         return visible.isEmpty() ? backend.devices() : visible;
     }
 
-    private static String firstBackend(Host host) {
+    public static String firstBackend(Host host) {
         Optional<String> chosen = host.setting("HEDDLE_BACKEND");
         if (chosen.isEmpty() && host.names(DeviceBackend.class).contains(PREFERRED)) {
             try {
@@ -73,11 +74,26 @@ public final class DeviceChoice {
     private static List<Device> visible(Host host, DeviceBackend backend) {
         // Not a setting, because an empty value means something here: no devices.
         String wanted = System.getenv("CUDA_VISIBLE_DEVICES");
+        List<Device> devices = ordered(host, backend);
+        return wanted == null ? devices : select(devices, wanted);
+    }
+
+    private static List<Device> ordered(Host host, DeviceBackend backend) {
         List<Device> devices = new ArrayList<>(backend.devices());
         if (host.setting("CUDA_DEVICE_ORDER").orElse("").equals("PCI_BUS_ID")) {
             devices.sort(Comparator.comparing(device -> VisibleDevice.busId(device.properties())));
         }
-        return wanted == null ? devices : select(devices, wanted);
+        return devices;
+    }
+
+    /** All devices of a backend, as NVML lists them. */
+    public static Machine machine(Driver driver, String name) {
+        Host host = driver.host();
+        return new Machine(
+                name,
+                ordered(host, backend(host, name)),
+                capability(host),
+                !driver.contexts().isEmpty());
     }
 
     /** As with NVIDIA's driver, the list ends at its first entry that names no device, and a repeat is an error. */

@@ -31,7 +31,9 @@ record DirectOperands(Driver driver) implements Operands {
     }
 
     private long check(long address, long bytes, Platform.Access access) {
-        if (bytes != 0 && !isAllocated(address, bytes) && !driver.host().platform().allows(address, bytes, access)) {
+        if (bytes != 0
+                && !isAllocated(address, bytes)
+                && !driver.host().platform().allows(address, bytes, access)) {
             throw illegal(address, bytes);
         }
         return address;

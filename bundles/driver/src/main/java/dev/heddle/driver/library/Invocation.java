@@ -6,6 +6,7 @@ import dev.heddle.api.backend.Extent;
 import dev.heddle.api.backend.Region;
 import dev.heddle.api.library.LibraryCall;
 import dev.heddle.api.library.LibraryException;
+import dev.heddle.api.library.Machine;
 import dev.heddle.api.library.Work;
 import dev.heddle.api.os.NativeMemory;
 import dev.heddle.driver.call.Caller;
@@ -104,6 +105,11 @@ public final class Invocation implements LibraryCall {
     }
 
     @Override
+    public Machine machine() {
+        return driver.libraries().machine();
+    }
+
+    @Override
     public LibraryCall onDevice(int ordinal) {
         driver.initialize();
         return new Invocation(caller, release, caller.device(ordinal));
@@ -112,7 +118,11 @@ public final class Invocation implements LibraryCall {
     @Override
     public <P> P provider(Class<P> type) {
         List<P> found = new ArrayList<>(1);
-        context().streams().legacy().queue().withAccess(access -> found.add(driver.libraries().provider(type, access)));
+        context()
+                .streams()
+                .legacy()
+                .queue()
+                .withAccess(access -> found.add(driver.libraries().provider(type, access)));
         return found.getFirst();
     }
 

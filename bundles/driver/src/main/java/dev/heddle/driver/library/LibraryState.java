@@ -4,9 +4,11 @@ import dev.heddle.api.HeddleException;
 import dev.heddle.api.Status;
 import dev.heddle.api.backend.QueueAccess;
 import dev.heddle.api.library.LibraryApi;
+import dev.heddle.api.library.Machine;
 import dev.heddle.api.os.NativeMemory;
 import dev.heddle.driver.call.Driver;
 import dev.heddle.driver.call.Resource;
+import dev.heddle.driver.device.DeviceChoice;
 import dev.heddle.driver.module.OwnKernels;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -30,6 +32,7 @@ public final class LibraryState {
     private final Map<Long, LibraryApi> byNameAddress = new ConcurrentHashMap<>();
     private final Map<Object, Published> published = Collections.synchronizedMap(new IdentityHashMap<>());
     private final Set<Workbench> workbenches = ConcurrentHashMap.newKeySet();
+    private @Nullable String firstBackend;
 
     public LibraryState(Driver driver) {
         this.driver = driver;
@@ -39,6 +42,13 @@ public final class LibraryState {
     /** Closes all that providers keep with queues, which must have been drained. They make it again as they need it. */
     public void dropProviders() {
         workbenches.forEach(Workbench::dropProviders);
+    }
+
+    synchronized Machine machine() {
+        if (firstBackend == null) {
+            firstBackend = DeviceChoice.firstBackend(driver.host());
+        }
+        return DeviceChoice.machine(driver, firstBackend);
     }
 
     Set<Workbench> workbenches() {

@@ -36,7 +36,8 @@ final class Scratch {
             // Room for all that this work has asked for lets the next one like it do with this block alone.
             long roomy = Math.max(LEAST_BYTES, Long.highestOneBit(asked) << 1);
             long size = roomy <= MOST_KEPT_BYTES ? roomy : Math.max(aligned, LEAST_BYTES);
-            Allocation block = new Allocation(context.device(), context, context.device().allocate(size), size);
+            Allocation block =
+                    new Allocation(context.device(), context, context.device().allocate(size), size);
             context.driver().memory().add(block);
             blocks.add(block);
             used = 0;

@@ -67,7 +67,7 @@ final class KernelFiles {
     }
 
     /** The start of a file, which is empty if this system lacks it. */
-    private static String read(String file) {
+    static String read(String file) {
         try (InputStream in = new FileInputStream(file)) {
             byte[] bytes = new byte[MOST_BYTES];
             return new String(bytes, 0, in.readNBytes(bytes, 0, bytes.length), StandardCharsets.UTF_8);

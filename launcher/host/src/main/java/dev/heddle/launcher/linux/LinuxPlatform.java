@@ -137,6 +137,11 @@ public final class LinuxPlatform implements Platform {
     }
 
     @Override
+    public ProcessorState processorState() {
+        return ProcessorSensors.read();
+    }
+
+    @Override
     public Set<String> processorFeatures() {
         return Set.copyOf(Arrays.asList(KernelFiles.processor("flags").split(" ", -1)));
     }
