@@ -8,6 +8,7 @@ import dev.heddle.tests.support.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -103,8 +104,33 @@ class CommandLineTest {
         assertThat(Command.heddle("--version").run().succeeded().out()).matches("heddle \\d+\\.\\d+.*\n");
     }
 
+    @Test
+    void everyCommandHasHelpAndIsCompleted() {
+        String complete = """
+                source <("$0" completion)
+                COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)) COMP_LINE="$*"
+                _complete_heddle 2> /dev/null
+                printf '%s\\n' "${COMPREPLY[@]}"
+                """;
+        Path heddle = Checkout.ROOT.resolve("heddle");
+        List<String> commands =
+                Command.of("bash", "-c", complete, heddle, "heddle", "").run().lines();
+        assertThat(commands).contains("run", "swap", "bundles", "package", "completion");
+        for (String command : commands) {
+            assertThat(Command.heddle(command, "--help").run().succeeded().out())
+                    .startsWith("Usage: heddle " + command);
+        }
+        assertThat(Command.of("bash", "-c", complete, heddle, "heddle", "run", "--backend", "n")
+                        .run()
+                        .lines())
+                .containsExactly("nvidia");
+    }
+
     @ParameterizedTest
     @CsvSource({
+        "swap 1, --backend",
+        "swap 1 --backend cpu --timeout 0, positive",
+        "bundles 1, subcommand",
         "frobnicate, frobnicate",
         "run, PROGRAM",
         "run --fast -- true, --fast",
