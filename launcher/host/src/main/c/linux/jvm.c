@@ -13,7 +13,7 @@
 
 #include "internal.h"
 
-enum { MOST_OPTIONS = 128 };
+enum { MOST_OPTIONS = 128, LEAST_JAVA = 25 };
 
 static const char *const BOOT_JARS[] = {"launcher.jar", "core-api.jar", "org.apache.felix.framework.jar"};
 
@@ -210,10 +210,27 @@ bool jvm_is_shared(void) {
     return library != NULL;
 }
 
+/* Such as 17. Java 8 calls itself 1.8. */
+static int java_release(JNIEnv *env) {
+    jclass system = (*env)->FindClass(env, "java/lang/System");
+    jmethodID get = (*env)->GetStaticMethodID(env, system, "getProperty", "(Ljava/lang/String;)Ljava/lang/String;");
+    jstring value = (*env)->CallStaticObjectMethod(env, system, get, (*env)->NewStringUTF(env, "java.specification.version"));
+    const char *text = (*env)->GetStringUTFChars(env, value, NULL);
+    int release = atoi(strncmp(text, "1.", 2) == 0 ? text + 2 : text);
+    (*env)->ReleaseStringUTFChars(env, value, text);
+    return release;
+}
+
 static JNIEnv *join(void) {
     JNIEnv *env;
-    if (!vm || !jvm_attach() || (*vm)->GetEnv(vm, (void **)&env, JNI_VERSION_24) != JNI_OK) {
-        report("this program has loaded a JVM that Heddle cannot run in; start it with JDK 25 or later");
+    if (!vm || !jvm_attach() || (*vm)->GetEnv(vm, (void **)&env, JNI_VERSION_1_8) != JNI_OK) {
+        report("this program has loaded a JVM that is not running, and a process can have only one");
+        return NULL;
+    }
+    int release = java_release(env);
+    if (release < LEAST_JAVA) {
+        report("Heddle must share this program's JVM, which is Java %d; start the program with Java %d or later",
+               release, LEAST_JAVA);
         return NULL;
     }
     return env;

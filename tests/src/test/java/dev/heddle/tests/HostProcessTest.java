@@ -131,6 +131,19 @@ class HostProcessTest {
     }
 
     @Test
+    void anOlderJvmIsToldWhyItCannotBeServed() {
+        Command.of(Checkout.HOME.resolve("jdk/bin/javac"), "--release", 17, "-d", folder)
+                .arguments(Programs.source("host/LoadsLibrary.java"))
+                .run()
+                .succeeded();
+        Outcome outcome = Command.onHeddle(Checkout.ROOT.resolve("target/old-jdk/bin/java"), "-cp", folder)
+                .arguments("LoadsLibrary", Programs.c("host/init_on_load.c", "-shared", "-fPIC"))
+                .run();
+        assertThat(outcome.succeeded().lines()).containsExactly("cuInit: 304");
+        assertThat(outcome.err()).containsPattern("which is Java (17|21); start the program with Java 25");
+    }
+
+    @Test
     void aJavaProgramSharesItsJvm() {
         Outcome outcome = Command.onHeddle(Checkout.HOME.resolve("jdk/bin/java"))
                 .arguments("--enable-native-access=ALL-UNNAMED", Programs.source("host/JavaHost.java"))
