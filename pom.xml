@@ -159,6 +159,7 @@
         <configuration>
           <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
           <systemPropertyVariables>
+            <maven.home>${maven.home}</maven.home>
             <heddle.home>${heddle.home}</heddle.home>
             <heddle.checkout>${maven.multiModuleProjectDirectory}</heddle.checkout>
           </systemPropertyVariables>

@@ -38,6 +38,11 @@ final class CpuBackend implements DeviceBackend {
         return List.copyOf(devices);
     }
 
+    @Override
+    public DeviceBackend another() {
+        return new CpuBackend(host);
+    }
+
     private int deviceCount() {
         String setting = host.setting("HEDDLE_CPU_DEVICES").orElse("1");
         for (int count = 1; count <= MOST_DEVICES; count++) {

@@ -2,8 +2,10 @@ package dev.heddle.driver;
 
 import dev.heddle.api.Host;
 import dev.heddle.api.dispatch.ApiProvider;
+import dev.heddle.api.session.Sessions;
 import dev.heddle.api.swap.HotSwap;
 import dev.heddle.driver.call.CudaApi;
+import dev.heddle.driver.session.DriverSessions;
 import java.util.Map;
 import org.osgi.framework.BundleActivator;
 import org.osgi.framework.BundleContext;
@@ -18,6 +20,7 @@ public final class Activator implements BundleActivator {
         HotSwap swapper = api.driver().swapper();
         if (swapper != null) {
             context.registerService(HotSwap.class, swapper, null);
+            context.registerService(Sessions.class, new DriverSessions(api.driver()), null);
         }
     }
 

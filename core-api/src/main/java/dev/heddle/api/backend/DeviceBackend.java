@@ -1,5 +1,6 @@
 package dev.heddle.api.backend;
 
+import dev.heddle.api.HeddleException;
 import dev.heddle.api.Status;
 import java.util.List;
 
@@ -14,6 +15,11 @@ public interface DeviceBackend {
     /** Lines for a bug report about the vendor's software. They include a version once {@link #devices} has found one. */
     default List<String> software() {
         return List.of();
+    }
+
+    /** A backend of the same kind that shares no state with this one, for a bundle that builds on it. */
+    default DeviceBackend another() {
+        throw new HeddleException(Status.NOT_SUPPORTED, "a process can have only one backend of this kind");
     }
 
     /**

@@ -36,7 +36,7 @@ public interface Session {
 
     Signature signature(long function);
 
-    /** @param parameters laid out as the function's signature says */
+    /** Queues a launch whose parameters are laid out as the function's signature says. */
     void launch(long function, Dim3 grid, Dim3 block, int dynamicSharedBytes, byte[] parameters);
 
     void synchronize();

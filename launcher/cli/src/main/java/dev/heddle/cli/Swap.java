@@ -11,7 +11,12 @@ final class Swap implements Callable<Integer> {
     @Mixin
     RunningProgram program = new RunningProgram();
 
-    @Option(names = "--backend", completionCandidates = Completion.Backends.class, required = true, paramLabel = "NAME", description = "hip, cpu, nvidia or a bundle's.")
+    @Option(
+            names = "--backend",
+            completionCandidates = Completion.Backends.class,
+            required = true,
+            paramLabel = "NAME",
+            description = "hip, cpu, nvidia or a bundle's.")
     String backend = "";
 
     @Override

@@ -6,12 +6,12 @@ import java.lang.foreign.ValueLayout;
 /** The value of a kernel's parameter: a {@link Buffer}, a number, or the bytes of a structure. */
 public sealed interface Argument permits Buffer, Bytes {
     static Argument of(int value) {
-        return new Bytes(Bytes.room(Integer.BYTES).putInt(value).array());
+        return Bytes.of(value, Integer.BYTES);
     }
 
     /** Also for a pointer that is not to a buffer's start, or is null. */
     static Argument of(long value) {
-        return new Bytes(Bytes.room(Long.BYTES).putLong(value).array());
+        return Bytes.of(value, Long.BYTES);
     }
 
     static Argument of(float value) {

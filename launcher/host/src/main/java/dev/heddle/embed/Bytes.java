@@ -2,11 +2,15 @@ package dev.heddle.embed;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /** An argument that is passed by value. */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and never seen outside this package.
 record Bytes(byte[] content) implements Argument {
-    static ByteBuffer room(int bytes) {
-        return ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    /** The low bytes of a number, in the devices' order. */
+    static Bytes of(long bits, int count) {
+        ByteBuffer all = ByteBuffer.allocate(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        all.putLong(bits);
+        return new Bytes(Arrays.copyOf(all.array(), count));
     }
 }

@@ -2,7 +2,6 @@ package dev.heddle.embed;
 
 import dev.heddle.api.Dim3;
 import dev.heddle.api.frontend.Signature;
-import java.nio.ByteBuffer;
 import java.util.List;
 
 /** An entry point of a {@link KernelModule}. */
@@ -39,22 +38,20 @@ public final class Kernel {
             throw new IllegalArgumentException(
                     name + " takes " + parameters.size() + " arguments, not " + arguments.length);
         }
-        ByteBuffer packed = Bytes.room(signature.parameterBytes());
+        byte[] packed = new byte[signature.parameterBytes()];
         for (int i = 0; i < arguments.length; i++) {
-            switch (arguments[i]) {
-                case Buffer buffer -> packed.putLong(offset(i, Long.BYTES), buffer.addressWithin(lifetime));
-                case Bytes(byte[] content) -> packed.put(offset(i, content.length), content);
+            byte[] value = switch (arguments[i]) {
+                case Buffer buffer ->
+                    Bytes.of(buffer.addressWithin(lifetime), Long.BYTES).content();
+                case Bytes bytes -> bytes.content();
+            };
+            Signature.Parameter parameter = parameters.get(i);
+            if (parameter.bytes() != value.length) {
+                throw new IllegalArgumentException(
+                        "parameter " + i + " of " + name + " has " + parameter.bytes() + " bytes, not " + value.length);
             }
+            System.arraycopy(value, 0, packed, parameter.offset(), value.length);
         }
-        return packed.array();
-    }
-
-    private int offset(int index, int bytes) {
-        Signature.Parameter parameter = signature.parameters().get(index);
-        if (parameter.bytes() != bytes) {
-            throw new IllegalArgumentException(
-                    "parameter " + index + " of " + name + " has " + parameter.bytes() + " bytes, not " + bytes);
-        }
-        return parameter.offset();
+        return packed;
     }
 }

@@ -154,7 +154,6 @@ public final class Changes {
         unused.removeIf(bundle -> frameworkState(bundle) == Bundle.STARTING);
         forgetCollected();
         for (ClassLoader loader : host.container().remove(unused)) {
-            host.dropExitActionsOf(loader);
             retired.add(new WeakReference<>(loader));
         }
         unused.forEach(host.jars()::discard);

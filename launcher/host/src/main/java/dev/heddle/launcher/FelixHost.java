@@ -175,10 +175,6 @@ public final class FelixHost implements Host {
         return jars;
     }
 
-    void dropExitActionsOf(ClassLoader loader) {
-        exitActions.removeIf(action -> loader.equals(action.getClass().getClassLoader()));
-    }
-
     void noteExit() {
         container.noteExit();
         for (Runnable action : exitActions) {

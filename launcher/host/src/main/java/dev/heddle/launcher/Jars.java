@@ -28,7 +28,7 @@ final class Jars {
         this.copying = copying;
     }
 
-    /** @param extraBundles the value of {@code HEDDLE_BUNDLES} */
+    /** The installation's bundles, and those in the value of {@code HEDDLE_BUNDLES}. */
     Catalog catalog(Path home, String extraBundles) {
         List<BundleFile> installed = new ArrayList<>();
         List<BundleFile> added = new ArrayList<>();

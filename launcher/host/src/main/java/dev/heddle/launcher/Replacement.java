@@ -54,7 +54,9 @@ final class Replacement implements HotSwap.Change {
 
     @Override
     public void apply() {
-        untouched = before.catalog().bundles().stream().filter(bundle -> !isInstalled(bundle)).toList();
+        untouched = before.catalog().bundles().stream()
+                .filter(bundle -> !isInstalled(bundle))
+                .toList();
         Catalog catalog = withDependantsRenewed();
         for (BundleFile bundle : before.catalog().bundles()) {
             if (isPermanent(host, bundle) && !keepsItsServices(bundle, catalog)) {

@@ -18,7 +18,7 @@ public final class Caller extends Resource {
     private boolean perThreadDefault;
     private CaptureMode captureMode = CaptureMode.GLOBAL;
 
-    Caller(Driver driver) {
+    public Caller(Driver driver) {
         this.driver = driver;
     }
 

@@ -84,7 +84,7 @@ public record KernelLaunch(DeviceFunction function, Launch launch) implements Op
     }
 
     /** Submits it, and waits for it if {@code CUDA_LAUNCH_BLOCKING} says so. */
-    void submit(Stream stream) {
+    public void submit(Stream stream) {
         stream.submit(this);
         if (stream.context().driver().launchesBlock() && stream.capturing() == null) {
             stream.synchronize();

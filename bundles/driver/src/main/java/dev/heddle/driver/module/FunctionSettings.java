@@ -8,8 +8,8 @@ import dev.heddle.driver.device.Limits;
 import org.jspecify.annotations.Nullable;
 
 /** The attributes that a program can set on a kernel. One that is not set is inherited. Thread-safe. */
-final class FunctionSettings {
-    static final int MAX_DYNAMIC_SHARED_BYTES = 8;
+public final class FunctionSettings {
+    public static final int MAX_DYNAMIC_SHARED_BYTES = 8;
     static final int SHARED_CARVEOUT = 9;
     static final int FIRST_CLUSTER_ATTRIBUTE = 10;
     static final int LAST_CLUSTER_ATTRIBUTE = 15;

@@ -34,6 +34,10 @@ final class ImageSource {
         return open(driver, readFile(path), false);
     }
 
+    static Image inSegment(Driver driver, MemorySegment image) {
+        return open(driver, selfContained(image), false);
+    }
+
     static MemorySegment readFile(long path) {
         String name = In.name(path);
         byte[] bytes;

@@ -11,6 +11,7 @@ import dev.heddle.driver.call.In;
 import dev.heddle.driver.call.Resource;
 import dev.heddle.driver.call.Result;
 import dev.heddle.driver.context.Context;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -54,6 +55,14 @@ public final class Modules {
         require(out != 0);
         Library library = new Library(caller.driver(), options.open(caller.driver(), source, isPath, false));
         putLong(out, library.moduleIn(context).handle());
+    }
+
+    /** Loads an image whose length is known, and returns the module's handle. */
+    public static long load(Caller caller, MemorySegment image) {
+        Context context = caller.context();
+        return new Library(caller.driver(), ImageSource.inSegment(caller.driver(), image))
+                .moduleIn(context)
+                .handle();
     }
 
     public static void cuModuleUnload(Caller caller, long handle) {

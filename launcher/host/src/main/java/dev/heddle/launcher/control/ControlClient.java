@@ -31,6 +31,9 @@ public final class ControlClient implements AutoCloseable {
     /** A program that was started a moment ago may not have reached {@code cuInit}. */
     private static final Duration TIME_TO_START = Duration.ofSeconds(10);
 
+    /** Nor may a shell's child have become the heddle script, which is all that shows its options. */
+    private static final Duration TIME_TO_EXEC = Duration.ofMillis(500);
+
     private static final Duration PERIOD = Duration.ofMillis(50);
 
     private final long pid;
@@ -51,18 +54,19 @@ public final class ControlClient implements AutoCloseable {
      * @param settings this process's variables, for where the program's own cannot be read
      */
     public static ControlClient connect(long pid, Map<String, String> settings) {
-        Instant deadline = Instant.now().plus(TIME_TO_START);
+        Instant began = Instant.now();
         while (true) {
             ProcessHandle process = ProcessHandle.of(pid).orElseThrow(() -> failure("there is no process " + pid));
             Optional<ControlClient> client = open(pid, settings).or(() -> openDescendant(process, settings));
             if (client.isPresent()) {
                 return client.get();
             }
-            if (Stream.concat(Stream.of(process), process.descendants()).noneMatch(ControlClient::asksForControl)) {
+            Stream<ProcessHandle> family = Stream.concat(Stream.of(process), process.descendants());
+            if (Instant.now().isAfter(began.plus(TIME_TO_EXEC)) && family.noneMatch(ControlClient::asksForControl)) {
                 throw failure(
                         "process " + pid + " is not a program of yours that was started with heddle run --control");
             }
-            if (Instant.now().isAfter(deadline)) {
+            if (Instant.now().isAfter(began.plus(TIME_TO_START))) {
                 throw failure("process " + pid + " is not listening: it has not initialised CUDA yet, or is a forked"
                         + " child of the process that did");
             }
@@ -73,7 +77,10 @@ public final class ControlClient implements AutoCloseable {
     private static boolean asksForControl(ProcessHandle process) {
         Map<String, String> variables = Processes.environment(process.pid());
         return Stream.of("HEDDLE_CONTROL", "HEDDLE_WATCH")
-                .anyMatch(name -> !variables.getOrDefault(name, "").isEmpty());
+                        .anyMatch(name -> !variables.getOrDefault(name, "").isEmpty())
+                || process.info().arguments().stream()
+                        .flatMap(Stream::of)
+                        .anyMatch(word -> word.equals("--control") || word.startsWith("--watch"));
     }
 
     private static Optional<ControlClient> openDescendant(ProcessHandle process, Map<String, String> settings) {
