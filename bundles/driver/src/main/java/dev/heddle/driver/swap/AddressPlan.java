@@ -101,13 +101,14 @@ final class AddressPlan {
     }
 
     /** Has a backend reserve exactly these addresses. */
-    static void reserveExactly(VirtualMemory backend, Range range) {
+    static void reserveExactly(Placement placement, Range range) {
+        VirtualMemory backend = placement.addresses();
         long address = backend.reserve(range.address(), range.bytes(), GRANULARITY);
         if (address != range.address()) {
             backend.release(address, range.bytes());
             throw new HeddleException(
                     Status.NOT_SUPPORTED,
-                    "the backend cannot have the program's device addresses from 0x"
+                    "the " + placement.name() + " backend cannot have the program's device addresses from 0x"
                             + Long.toHexString(range.address()));
         }
     }

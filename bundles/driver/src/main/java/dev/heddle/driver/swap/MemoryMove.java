@@ -201,13 +201,13 @@ final class MemoryMove {
         }
         for (Range area : memory.plan().areas()) {
             former.addresses().release(area.address(), area.bytes());
-            ledger.restoreOnFailure(() -> AddressPlan.reserveExactly(former.addresses(), area));
+            ledger.restoreOnFailure(() -> AddressPlan.reserveExactly(former, area));
         }
     }
 
     private void occupy() {
         for (Range area : memory.plan().areas()) {
-            AddressPlan.reserveExactly(next.addresses(), area);
+            AddressPlan.reserveExactly(next, area);
             ledger.freeOnFailure(() -> next.addresses().release(area.address(), area.bytes()));
         }
         for (DeviceMemory.Mapping mapping : memory.mappings()) {
