@@ -23,6 +23,10 @@
     <!-- cuSPARSE -->
 
     <!-- cuDNN -->
+    <module>kernel-builder</module>
+    <module>dnn</module>
+    <module>dnn-cpu</module>
+    <module>dnn-rocm</module>
 
     <!-- NCCL -->
 

@@ -49,7 +49,7 @@ __attribute__((weak)) int shim_run(int function, uint64_t *frame, size_t slots) 
 int shim_call_int(int function, uint64_t *frame, size_t slots) {
     frame[FRAME_RELEASE] = shim_version.soname;
     int result = shim_run(function, frame, slots);
-    return result ? status_for(result) : (int)frame[FRAME_STATUS];
+    return shim_renumber(result ? status_for(result) : (int)frame[FRAME_STATUS]);
 }
 
 uint64_t shim_call_uint64_t(int function, uint64_t *frame, size_t slots) {
@@ -73,7 +73,7 @@ double shim_call_double(int function, uint64_t *frame, size_t slots) {
 
 static const struct shim_result *result_of(int code) {
     for (size_t i = 0; i < shim_result_count; i++) {
-        if (shim_result_table[i].code == code) return &shim_result_table[i];
+        if (shim_renumber(shim_result_table[i].code) == code) return &shim_result_table[i];
     }
     return NULL;
 }
@@ -88,12 +88,12 @@ const char *shim_result_description(int code, const char *otherwise) {
 
 int shim_property(int property, int *value) {
     const int parts[] = {shim_version.major, shim_version.minor, shim_version.patch};
-    if (!value || property < 0 || property > 2) return shim_library.on_argument;
+    if (!value || property < 0 || property > 2) return shim_renumber(shim_library.on_argument);
     *value = parts[property];
     return 0;
 }
 
 int shim_missing(const char *name, atomic_flag *said) {
     heddle_report_missing(name, said);
-    return shim_library.on_unsupported;
+    return shim_renumber(shim_library.on_unsupported);
 }

@@ -17,6 +17,9 @@ struct shim_version {
 };
 extern const struct shim_version shim_version;
 
+/* The number that this release has for one of the table's statuses. */
+int shim_renumber(int status);
+
 /* Run a function of the bundle. The frame has three slots of theirs before the arguments. */
 int shim_call_int(int function, uint64_t *frame, size_t slots);
 uint64_t shim_call_uint64_t(int function, uint64_t *frame, size_t slots);

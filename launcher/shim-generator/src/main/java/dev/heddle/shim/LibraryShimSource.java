@@ -50,10 +50,17 @@ final class LibraryShimSource {
                         function.parameters().size());
     }
 
-    static String version(LibraryTable.Release release) {
+    static String version(LibraryTable table, LibraryTable.Release release) {
         List<Integer> version = release.version();
-        return "#include \"library.h\"\n\nconst struct shim_version shim_version = {%d, %d, %d, %d};\n"
-                .formatted(version.get(0), version.get(1), version.get(2), release.major());
+        String renumbering = table.renumbered(release).stream()
+                .map(pair -> "status == %s : ".formatted(pair.replace("=", " ? ")))
+                .collect(Collectors.joining());
+        return """
+                #include "library.h"
+
+                const struct shim_version shim_version = {%d, %d, %d, %d};
+                int shim_renumber(int status) { return %sstatus; }
+                """.formatted(version.get(0), version.get(1), version.get(2), release.major(), renumbering);
     }
 
     /** For the linker: the symbols' version, and which of them this release lacks. */

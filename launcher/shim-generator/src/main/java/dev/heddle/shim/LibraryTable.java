@@ -56,6 +56,7 @@ final class LibraryTable {
     private final List<Release> releases = new ArrayList<>();
     private final List<ApiTable.Result> results = new ArrayList<>();
     private final Map<Cause, String> causes = new EnumMap<>(Cause.class);
+    private final Map<Integer, List<String>> renumberings = new HashMap<>();
     private final List<LibraryFunction> functions = new ArrayList<>();
     private final Set<String> implemented = new HashSet<>();
 
@@ -125,6 +126,9 @@ final class LibraryTable {
                                 .toList(),
                         Optional.of(fields[3]).filter(version -> !version.equals("-"))));
             case "result" -> results.add(new ApiTable.Result(Integer.parseInt(fields[1]), fields[2], fields[3]));
+            case "renumber" ->
+                renumberings.put(
+                        Integer.valueOf(fields[1]), List.of(after(entry, 2).split(" ", -1)));
             case "on" -> causes.put(Cause.valueOf(fields[1].toUpperCase(Locale.ROOT)), resultPrefix + fields[2]);
             case "type" -> types.put(after(entry, 2), Passing.named(fields[1]));
             case "handle" -> {
@@ -221,6 +225,11 @@ final class LibraryTable {
 
     List<ApiTable.Result> results() {
         return results;
+    }
+
+    /** The statuses that a release numbers otherwise, each as {@code CODE=ITS_CODE}. */
+    List<String> renumbered(Release release) {
+        return renumberings.getOrDefault(release.major(), List.of());
     }
 
     /** The C name of the result for a cause. */

@@ -55,7 +55,7 @@ public final class ShimGenerator {
             write(shim.resolve("api.h"), LibraryShimSource.header(table));
             write(shim.resolve("exports.c"), LibraryShimSource.exports(table));
             for (LibraryTable.Release release : table.releases()) {
-                write(shim.resolve(release.soname() + ".c"), LibraryShimSource.version(release));
+                write(shim.resolve(release.soname() + ".c"), LibraryShimSource.version(table, release));
                 write(shim.resolve(release.soname() + ".map"), LibraryShimSource.versionScript(table, release));
             }
             Path folder = packageFolder(java, table.javaPackage());
