@@ -116,7 +116,7 @@ static void bad_executions(void) {
     EQUAL(cufftExecR2C(plan, (cufftReal *)in + 1, out), CUFFT_INVALID_VALUE);
     EQUAL(cufftExecC2R(plan, in, out), CUFFT_INVALID_VALUE);
     EQUAL(cufftXtExec(plan, in, out, CUFFT_INVERSE), CUFFT_INVALID_VALUE);
-    OK(cufftXtExec(plan, in, out, 0));
+    EQUAL(cufftXtExec(plan, in, out, 0), CUFFT_INVALID_VALUE);
     OK(cufftDestroy(plan));
 }
 

@@ -26,7 +26,7 @@ final class Execution {
         Result.INVALID_VALUE.unless((input | output) % (2L * type.precision().bytes()) == 0);
         Kind kind = type.kind();
         if (kind.isReal()) {
-            Result.INVALID_VALUE.unless(direction != (kind.isForward() ? INVERSE : FORWARD));
+            Result.INVALID_VALUE.unless(direction == (kind.isForward() ? FORWARD : INVERSE));
         } else {
             Result.INVALID_VALUE.unless(direction == FORWARD || direction == INVERSE);
             kind = direction == FORWARD ? Kind.FORWARD : Kind.INVERSE;
