@@ -27,12 +27,17 @@ class CudnnTest {
                 .arguments(program(), "ctc", "graph")
                 .run();
 
-        assertThat(outcome.err()).containsOnlyOnce("libMIOpen.so.1").contains("is 3000").doesNotContain("CTC");
+        assertThat(outcome.err())
+                .containsOnlyOnce("libMIOpen.so.1")
+                .contains("is 3000")
+                .doesNotContain("CTC");
     }
 
     @Test
     void theOlderReleaseHasItsOwnStatusesAndVersion() {
-        Command.onHeddle(Libraries.program("cudnn/release8.c", "libcudnn.so.8")).run().succeeded();
+        Command.onHeddle(Libraries.program("cudnn/release8.c", "libcudnn.so.8"))
+                .run()
+                .succeeded();
     }
 
     private static Path program() {

@@ -31,7 +31,9 @@ class CufftTest {
                 .arguments(program("plans"))
                 .run();
 
-        assertThat(outcome.err()).containsOnlyOnce("librocfft.so.0").contains("cufftPlan1d(&plan, N, CUFFT_C2C, BATCH) is 16");
+        assertThat(outcome.err())
+                .containsOnlyOnce("librocfft.so.0")
+                .contains("cufftPlan1d(&plan, N, CUFFT_C2C, BATCH) is 16");
     }
 
     private static Path program(String name) {

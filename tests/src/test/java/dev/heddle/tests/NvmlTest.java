@@ -20,14 +20,18 @@ class NvmlTest {
 
     @Test
     void passesOnTheCpu() {
-        Outcome outcome = Command.onHeddle(program()).with("HEDDLE_CPU_DEVICES", 2).run();
+        Outcome outcome =
+                Command.onHeddle(program()).with("HEDDLE_CPU_DEVICES", 2).run();
 
         assertThat(outcome.succeeded().err()).isEmpty();
     }
 
     @Test
     void readsEachSimulatedGpuByItsAddress() {
-        Command.onSimulatedAmd("gfx1100,gfx942").arguments(program(), "stand-in").run().succeeded();
+        Command.onSimulatedAmd("gfx1100,gfx942")
+                .arguments(program(), "stand-in")
+                .run()
+                .succeeded();
     }
 
     @Test
@@ -42,7 +46,8 @@ class NvmlTest {
 
     @Test
     void theBindingAgreesWithRocmsHeader() throws IOException {
-        Path binding = Checkout.ROOT.resolve("library-bundles/nvml/src/main/resources/dev/heddle/nvml/rocm_smi.binding");
+        Path binding =
+                Checkout.ROOT.resolve("library-bundles/nvml/src/main/resources/dev/heddle/nvml/rocm_smi.binding");
         check(binding).succeeded();
 
         Path wrong = Checkout.output("nvml").resolve("wrong.binding");

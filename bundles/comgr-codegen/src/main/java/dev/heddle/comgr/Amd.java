@@ -27,7 +27,8 @@ import java.util.function.Supplier;
  *
  * @param object what the last stage gives: a code object, or a part of one
  */
-record Amd(Processor processor, Target target, Job.Product object, Supplier<WorkerPool> workers) implements Vendor<AmdKernel> {
+record Amd(Processor processor, Target target, Job.Product object, Supplier<WorkerPool> workers)
+        implements Vendor<AmdKernel> {
     /** The instructions from which a kernel is taken to be unrolled already. */
     private static final int LONG_KERNEL = 1000;
 
@@ -108,7 +109,8 @@ record Amd(Processor processor, Target target, Job.Product object, Supplier<Work
 
     /** A long kernel's loops have been unrolled and reduced in strength, and doing so again only adds registers. */
     private List<String> effort(List<AmdKernel> kernels) {
-        return kernels.stream().anyMatch(kernel -> routine(kernel).instructions().size() >= LONG_KERNEL)
+        return kernels.stream()
+                        .anyMatch(kernel -> routine(kernel).instructions().size() >= LONG_KERNEL)
                 ? List.of("-O2", "-fno-unroll-loops", "-mllvm", "-disable-lsr")
                 : List.of("-O3");
     }

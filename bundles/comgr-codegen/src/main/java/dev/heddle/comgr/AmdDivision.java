@@ -1,21 +1,20 @@
 package dev.heddle.comgr;
 
-import dev.heddle.api.ir.Type;
-import dev.heddle.gpucodegen.Words;
-import dev.heddle.api.ir.Routine;
-import dev.heddle.ir.analysis.Shapes;
-import java.util.stream.Collectors;
-import java.util.Set;
-import dev.heddle.gpucodegen.InlineAssembly;
 import dev.heddle.api.ir.Constant;
 import dev.heddle.api.ir.Instruction;
 import dev.heddle.api.ir.Op;
-import dev.heddle.api.ir.Value;
+import dev.heddle.api.ir.Routine;
+import dev.heddle.api.ir.Type;
+import dev.heddle.gpucodegen.InlineAssembly;
 import dev.heddle.gpucodegen.Values;
+import dev.heddle.gpucodegen.Words;
+import dev.heddle.ir.analysis.Shapes;
 import dev.heddle.ir.llvm.Arithmetic;
 import dev.heddle.ir.llvm.LlvmFunction;
 import dev.heddle.ir.llvm.Operand;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Integer division by a variable, which LLVM expands to a long run of instructions. */
@@ -63,7 +62,8 @@ record AmdDivision(LlvmFunction code, Values values, Set<Instruction> uniformLon
      */
     private Operand atFullWidth(Instruction division) {
         Operand divisor = values.integer(division.operand(1));
-        Operand zero = InlineAssembly.pure(code, divisor.type(), "", "=s,0", divisor.type().zero());
+        Operand zero = InlineAssembly.pure(
+                code, divisor.type(), "", "=s,0", divisor.type().zero());
         return divide(division, code.binary("add", divisor, zero));
     }
 

@@ -23,7 +23,8 @@ final class Batches {
     /** The longest kernels come first, so that none is left to run alone at the end. */
     static List<List<Program>> of(List<Program> programs) {
         List<Sized> longestFirst = programs.stream()
-                .map(program -> new Sized(program, program.kernel().instructions().size()))
+                .map(program ->
+                        new Sized(program, program.kernel().instructions().size()))
                 .sorted(Comparator.comparingInt(Sized::instructions).reversed())
                 .toList();
         List<List<Program>> batches = new ArrayList<>();

@@ -1,12 +1,12 @@
 package dev.heddle.comgr;
 
-import dev.heddle.comgr.worker.Job;
 import dev.heddle.api.HeddleException;
 import dev.heddle.api.Host;
 import dev.heddle.api.Status;
 import dev.heddle.api.codegen.CodeGenerator;
 import dev.heddle.api.codegen.Target;
 import dev.heddle.api.ir.Program;
+import dev.heddle.comgr.worker.Job;
 import dev.heddle.comgr.worker.WorkerPool;
 import dev.heddle.gpucodegen.Pipeline;
 import dev.heddle.rocm.RocmLibrary;

@@ -35,7 +35,8 @@ final class ViaDoubles {
                 .filter(instruction -> suits(instruction) && keepsSubnormals.test(instruction))
                 .collect(Collectors.toSet());
         Rewriter.rewrite(
-                routine, (instruction, code) -> chosen.contains(instruction) ? List.of(widen(instruction, code)) : null);
+                routine,
+                (instruction, code) -> chosen.contains(instruction) ? List.of(widen(instruction, code)) : null);
     }
 
     private static Value widen(Instruction instruction, Builder code) {

@@ -13,7 +13,8 @@ public final class InlineAssembly {
 
     /** Code whose result depends on its operands alone, so that LLVM may move, share or drop it. */
     public static Operand pure(LlvmFunction code, LlvmType result, String text, String constraints, Operand... inputs) {
-        return code.compute(result, call(result, "asm", text, constraints, inputs) + " nounwind willreturn memory(none)");
+        return code.compute(
+                result, call(result, "asm", text, constraints, inputs) + " nounwind willreturn memory(none)");
     }
 
     /** Code that stays where it is among memory accesses, and with the threads that run it. */

@@ -58,7 +58,8 @@ final class Comgr {
                 return link(session, session.input(job.inputs(), KIND_RELOCATABLE, ".o"));
             }
             // Only linking verifies the module; code generation may hang on an invalid one.
-            long module = session.run(Action.LINK_BC_TO_BC, session.input(job.inputs(), KIND_BITCODE, ".bc"), List.of());
+            long module =
+                    session.run(Action.LINK_BC_TO_BC, session.input(job.inputs(), KIND_BITCODE, ".bc"), List.of());
             if (job.product() == Job.Product.ASSEMBLY) {
                 return session.output(session.run(Action.CODEGEN_BC_TO_ASSEMBLY, module, job.options()), KIND_SOURCE);
             }

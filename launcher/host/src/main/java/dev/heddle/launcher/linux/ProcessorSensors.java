@@ -30,8 +30,8 @@ final class ProcessorSensors {
 
     private static OptionalInt celsius() {
         return Stream.of(Objects.requireNonNullElse(MONITORS.listFiles(), new File[0]))
-                .filter(monitor ->
-                        THERMOMETERS.contains(KernelFiles.read(monitor + "/name").strip()))
+                .filter(monitor -> THERMOMETERS.contains(
+                        KernelFiles.read(monitor + "/name").strip()))
                 .map(monitor -> KernelFiles.read(monitor + "/temp1_input").strip())
                 .filter(millidegrees -> !millidegrees.isEmpty())
                 .mapToInt(millidegrees -> Integer.parseInt(millidegrees) / 1000)
