@@ -7,6 +7,7 @@ import dev.heddle.api.os.Platform;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -31,6 +32,16 @@ final class Heap {
 
     private static final int STAGGERED_STARTS = 16;
 
+    /**
+     * Freed blocks up to this size are kept for the next request of their size. Clearing one is many times quicker than
+     * getting new pages, few of which would be huge.
+     */
+    private static final long MEDIUM = 8 << 20;
+
+    private static final long MOST_KEPT_BYTES = 64 << 20;
+
+    private record Block(long start, long extent) {}
+
     /** The chunks of one size: those given back, and the rest of the newest slab. */
     private static final class SizeClass {
         final Deque<Long> freed = new ArrayDeque<>();
@@ -43,6 +54,11 @@ final class Heap {
     private final long capacity;
     private final SizeClass[] classes = new SizeClass[Long.SIZE];
     private final List<Long> slabs = new ArrayList<>();
+
+    /** The most recently freed first. */
+    private final Deque<Block> kept = new ArrayDeque<>();
+
+    private long keptBytes;
     private final AtomicLong used = new AtomicLong();
     private final AtomicInteger largeAllocations = new AtomicInteger();
 
@@ -64,10 +80,7 @@ final class Heap {
     long allocate(long bytes) {
         charge(bytes);
         try {
-            return bytes <= SMALL
-                    ? allocateSmall(sizeClass(bytes))
-                    : map(extent(bytes))
-                            + Math.floorMod(largeAllocations.getAndIncrement(), STAGGERED_STARTS) * (long) STAGGER;
+            return bytes <= SMALL ? allocateSmall(sizeClass(bytes)) : allocateLarge(bytes);
         } catch (HeddleException e) {
             refund(bytes);
             throw e;
@@ -79,8 +92,10 @@ final class Heap {
             synchronized (this) {
                 classes[sizeClass(bytes)].freed.push(address);
             }
+        } else if (bytes <= MEDIUM) {
+            keep(new Block(address & -HUGE_PAGE, extent(bytes)));
         } else {
-            platform.release((address & -HUGE_PAGE) - HUGE_PAGE, extent(bytes) + 2 * HUGE_PAGE);
+            unmap(address & -HUGE_PAGE, extent(bytes));
         }
         refund(bytes);
     }
@@ -101,10 +116,44 @@ final class Heap {
         used.addAndGet(-bytes);
     }
 
-    /** Returns the slabs, once nothing is allocated. */
+    /** Returns the slabs and the kept blocks, once nothing is allocated. */
     synchronized void close() {
         for (long slab : slabs) {
-            platform.release(slab - HUGE_PAGE, HUGE_PAGE / 2 + 2 * HUGE_PAGE);
+            unmap(slab, HUGE_PAGE / 2);
+        }
+        trimKept(0);
+    }
+
+    private long allocateLarge(long bytes) {
+        long stagger = Math.floorMod(largeAllocations.getAndIncrement(), STAGGERED_STARTS) * (long) STAGGER;
+        long start = takeKept(extent(bytes));
+        return start == 0 ? map(extent(bytes)) + stagger : memset.call(start + stagger, 0, bytes);
+    }
+
+    /** Returns the start of a block, or 0 if none of this size is kept. */
+    private synchronized long takeKept(long extent) {
+        for (Iterator<Block> blocks = kept.iterator(); blocks.hasNext(); ) {
+            Block block = blocks.next();
+            if (block.extent == extent) {
+                blocks.remove();
+                keptBytes -= extent;
+                return block.start;
+            }
+        }
+        return 0;
+    }
+
+    private synchronized void keep(Block block) {
+        kept.push(block);
+        keptBytes += block.extent;
+        trimKept(MOST_KEPT_BYTES);
+    }
+
+    private void trimKept(long mostBytes) {
+        while (keptBytes > mostBytes) {
+            Block oldest = kept.removeLast();
+            keptBytes -= oldest.extent;
+            unmap(oldest.start, oldest.extent);
         }
     }
 
@@ -135,11 +184,15 @@ final class Heap {
         try {
             platform.protect(start, bytes, Platform.Access.READ_WRITE);
         } catch (HeddleException e) {
-            platform.release(start - HUGE_PAGE, reserved);
+            unmap(start, bytes);
             throw e;
         }
         platform.preferHugePages(start, bytes);
         return start;
+    }
+
+    private void unmap(long start, long bytes) {
+        platform.release(start - HUGE_PAGE, bytes + 2 * HUGE_PAGE);
     }
 
     private long extent(long bytes) {

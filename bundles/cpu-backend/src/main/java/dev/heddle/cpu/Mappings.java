@@ -4,13 +4,18 @@ import dev.heddle.api.HeddleException;
 import dev.heddle.api.backend.VirtualMemory;
 import dev.heddle.api.os.Platform;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Virtual memory management, on the host's own. Memory that may have aliases is a file in memory. The rest is ordinary
  * pages, which can be huge and take no file descriptor, and which move to wherever they are mapped.
  */
 final class Mappings implements VirtualMemory {
+    /** So much is inaccessible behind a reservation, to keep an overrun from the JVM's memory and the program's. */
+    private static final long GUARD_BYTES = Heap.HUGE_PAGE;
+
     private final Platform platform;
     private final Heap heap;
 
@@ -20,6 +25,10 @@ final class Mappings implements VirtualMemory {
     /** The handles of mapped unaliased memory, by address. */
     private final Map<Long, Long> placed = new HashMap<>();
 
+    /** Where reservations end, and which of those ends have a guard behind them and not another reservation. */
+    private final Set<Long> ends = new HashSet<>();
+
+    private final Set<Long> guarded = new HashSet<>();
     private long lastHandle;
 
     Mappings(Platform platform, Heap heap) {
@@ -48,13 +57,41 @@ final class Mappings implements VirtualMemory {
     }
 
     @Override
-    public long reserve(long hint, long bytes, long alignment) {
-        return reserveAligned(platform, hint, bytes, Math.max(alignment, granularity()));
+    public synchronized long reserve(long hint, long bytes, long alignment) {
+        // A program grows a reservation by asking for the addresses behind it, where its guard is.
+        boolean grows = guarded.remove(hint);
+        if (grows) {
+            platform.release(hint, GUARD_BYTES);
+        }
+        long address = 0;
+        try {
+            address = reserveAligned(platform, hint, bytes + GUARD_BYTES, Math.max(alignment, granularity()));
+            ends.add(address + bytes);
+            guarded.add(address + bytes);
+            return address;
+        } finally {
+            if (grows && address != hint) {
+                guard(hint);
+            }
+        }
+    }
+
+    private void guard(long end) {
+        long address = platform.reserve(end, GUARD_BYTES);
+        if (address == end) {
+            guarded.add(end);
+        } else {
+            platform.release(address, GUARD_BYTES);
+        }
     }
 
     @Override
-    public void release(long address, long bytes) {
-        platform.release(address, bytes);
+    public synchronized void release(long address, long bytes) {
+        ends.remove(address + bytes);
+        platform.release(address, guarded.remove(address + bytes) ? bytes + GUARD_BYTES : bytes);
+        if (ends.contains(address)) {
+            guard(address);
+        }
     }
 
     @Override
@@ -72,7 +109,7 @@ final class Mappings implements VirtualMemory {
     public synchronized long createUnaliased(long bytes) {
         heap.charge(bytes);
         try {
-            long address = reserve(0, bytes, granularity());
+            long address = reserveAligned(platform, 0, bytes, granularity());
             platform.preferHugePages(address, bytes);
             parked.put(--lastHandle, address);
             return lastHandle;
@@ -108,7 +145,7 @@ final class Mappings implements VirtualMemory {
     @Override
     public synchronized void unmap(long address, long bytes) {
         if (placed.containsKey(address)) {
-            long to = reserve(0, bytes, granularity());
+            long to = reserveAligned(platform, 0, bytes, granularity());
             platform.protect(address, bytes, Platform.Access.NONE);
             platform.move(address, bytes, to);
             parked.put(placed.remove(address), to);

@@ -9,6 +9,11 @@ final class Runner {
     interface Suspended {
         /** Goes on for a while, and says whether the unit has ended. */
         boolean resume();
+
+        /** Whether it only looks at memory, as opposed to getting on with work between its looks. */
+        default boolean onlyPolls() {
+            return false;
+        }
     }
 
     /** Like a GPU, a worker holds only so many blocks at once. */
@@ -42,6 +47,15 @@ final class Runner {
 
     boolean hasSuspended() {
         return !suspended.isEmpty();
+    }
+
+    boolean onlyPolls() {
+        for (Suspended unit : suspended) {
+            if (!unit.onlyPolls()) {
+                return false;
+            }
+        }
+        return true;
     }
 
     boolean isFull() {

@@ -8,16 +8,17 @@ import dev.heddle.api.os.Platform;
 
 /** Makes the commands that copy and fill memory. */
 final class Transfers {
-    /** A transfer of up to this size takes less time than handing it to a worker. */
-    private static final long IMMEDIATE_BYTES = 128 << 10;
+    /** A shorter transfer takes less time than handing it to a worker. */
+    private static final long IMMEDIATE_NANOS = 16_500;
 
     /** The C library bypasses the cache only for copies of many megabytes, so pieces are as large as can be. */
-    private static final long LEAST_PIECE_BYTES = 256 << 10;
+    private static final long LEAST_PIECE_BYTES = 64 << 10;
 
     private static final long BYTES_PER_NANOSECOND = 8;
+    private static final long NANOS_PER_CALL = 20;
 
     /** A pattern is spread by copying at most this much of the row's start, which stays in the cache. */
-    private static final long PATTERN_SOURCE_BYTES = 16 << 10;
+    private static final long PATTERN_SOURCE_BYTES = 32 << 10;
 
     private final NativeFunction memmove;
     private final NativeFunction memset;
@@ -27,57 +28,54 @@ final class Transfers {
         memset = new NativeFunction(platform.cFunction("memset"));
     }
 
-    /** A transfer in units of whole rows, or of pieces of its only row. */
+    /** A transfer in units of whole rows, or of pieces of rows if those are few and long. */
     private abstract static class Transfer extends Job {
         private final Extent extent;
         private final long pieceBytes;
+        private final long piecesPerRow;
 
         Transfer(CpuQueue queue, Extent extent, long pieceBytes) {
-            super(queue, units(extent, pieceBytes));
+            super(queue, Math.ceilDiv(extent.rowBytes(), pieceBytes) * extent.rows() * extent.slices());
             this.extent = extent;
             this.pieceBytes = pieceBytes;
+            this.piecesPerRow = Math.ceilDiv(extent.rowBytes(), pieceBytes);
         }
 
-        private static long units(Extent extent, long pieceBytes) {
-            return Math.ceilDiv(extent.rowBytes(), pieceBytes) * extent.rows() * extent.slices();
-        }
-
-        abstract void move(long slice, long row, long offset, long bytes);
+        /** Does the same bytes of several rows of one slice. */
+        abstract void move(long slice, long firstRow, long rows, long offset, long bytes);
 
         @Override
         final long nanosPerUnit() {
-            return 20 + pieceBytes / BYTES_PER_NANOSECOND;
+            return NANOS_PER_CALL + pieceBytes / BYTES_PER_NANOSECOND;
         }
 
         @Override
         final boolean run(Runner runner, long first, long count) {
-            move(first, count);
+            move(first, first + count);
             return true;
         }
 
-        private void move(long first, long count) {
-            long pieces = Math.ceilDiv(extent.rowBytes(), pieceBytes);
-            for (long unit = first; unit < first + count; unit++) {
-                long row = unit / pieces;
-                long offset = unit % pieces * pieceBytes;
-                move(
-                        row / extent.rows(),
-                        row % extent.rows(),
-                        offset,
-                        Math.min(pieceBytes, extent.rowBytes() - offset));
+        private void move(long first, long end) {
+            for (long unit = first; unit < end; ) {
+                long rowOfAll = unit / piecesPerRow;
+                long row = rowOfAll % extent.rows();
+                long rows = piecesPerRow == 1 ? Math.min(end - unit, extent.rows() - row) : 1;
+                long offset = unit % piecesPerRow * pieceBytes;
+                move(rowOfAll / extent.rows(), row, rows, offset, Math.min(pieceBytes, extent.rowBytes() - offset));
+                unit += rows;
             }
         }
 
         /** This job, or a command that does the same on the spot if there is little to do. */
         final Command command() {
-            if (extent.rowBytes() * extent.rows() * extent.slices() > IMMEDIATE_BYTES) {
+            if (remainingNanos() > IMMEDIATE_NANOS) {
                 return this;
             }
             return new Command() {
                 @Override
                 boolean start(CpuQueue queue) {
                     if (!queue.hasFailed()) {
-                        move(0, units(extent, pieceBytes));
+                        move(0, unclaimed());
                     }
                     return true;
                 }
@@ -85,24 +83,38 @@ final class Transfers {
         }
     }
 
-    Command copy(CpuQueue queue, Region to, Region from, Extent extent) {
+    Command copy(CpuQueue queue, Region to, Region from, Extent box) {
+        Extent extent = isDense(to, box) && isDense(from, box) ? flattened(box) : box;
         boolean overlaps = Math.abs(to.address() - from.address()) < extent.rowBytes();
         return new Transfer(queue, extent, overlaps ? extent.rowBytes() : pieceBytes(queue, extent)) {
             @Override
-            void move(long slice, long row, long offset, long bytes) {
-                memmove.call(address(to, slice, row) + offset, address(from, slice, row) + offset, bytes);
+            void move(long slice, long firstRow, long rows, long offset, long bytes) {
+                long target = address(to, slice, firstRow) + offset;
+                long source = address(from, slice, firstRow) + offset;
+                for (long row = 0; row < rows; row++) {
+                    memmove.call(target + row * to.pitch(), source + row * from.pitch(), bytes);
+                }
             }
         }.command();
     }
 
-    Command fill(CpuQueue queue, Region to, Extent extent, int pattern, int patternBytes) {
+    Command fill(CpuQueue queue, Region to, Extent box, int pattern, int patternBytes) {
         int word = patternBytes == 1
                 ? (pattern & 0xff) * 0x01010101
                 : patternBytes == 2 ? (pattern & 0xffff) * 0x10001 : pattern;
+        Extent extent = isDense(to, box) ? flattened(box) : box;
         return new Transfer(queue, extent, pieceBytes(queue, extent)) {
             @Override
-            void move(long slice, long row, long offset, long bytes) {
-                fill(address(to, slice, row) + offset, bytes, word);
+            void move(long slice, long firstRow, long rows, long offset, long bytes) {
+                long first = address(to, slice, firstRow) + offset;
+                fill(first, bytes, word);
+                for (long row = 1; row < rows; row++) {
+                    if (bytes <= PATTERN_SOURCE_BYTES) {
+                        memmove.call(first + row * to.pitch(), first, bytes);
+                    } else {
+                        fill(first + row * to.pitch(), bytes, word);
+                    }
+                }
             }
         }.command();
     }
@@ -121,6 +133,15 @@ final class Transfers {
             memmove.call(address + done, address, more);
             done += more;
         }
+    }
+
+    private static boolean isDense(Region region, Extent box) {
+        return (box.rows() == 1 || region.pitch() == box.rowBytes())
+                && (box.slices() == 1 || region.slicePitch() == box.rowBytes() * box.rows());
+    }
+
+    private static Extent flattened(Extent box) {
+        return Extent.linear(box.rowBytes() * box.rows() * box.slices());
     }
 
     private static long pieceBytes(CpuQueue queue, Extent extent) {

@@ -36,6 +36,11 @@ final class ValueWait extends Job implements Runner.Suspended {
     }
 
     @Override
+    public boolean onlyPolls() {
+        return true;
+    }
+
+    @Override
     public boolean resume() {
         long memory = bytes == Long.BYTES ? NativeMemory.getLong(address) : NativeMemory.getInt(address);
         VarHandle.acquireFence();

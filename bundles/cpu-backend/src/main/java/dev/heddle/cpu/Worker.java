@@ -13,6 +13,11 @@ final class Worker extends Thread {
     /** As much as a main thread has, which native libraries count on. */
     private static final long STACK_BYTES = 8 << 20;
 
+    /** While streams wait for values, a worker naps between its looks, for this fraction of the wait so far. */
+    private static final long NAP_DIVISOR = 8;
+
+    private static final long LONGEST_NAP_NANOS = 500_000;
+
     private final WorkerPool pool;
     private final Runner runner;
     private volatile boolean asleep;
@@ -33,7 +38,10 @@ final class Worker extends Thread {
             if (turn()) {
                 lastProgress = System.nanoTime();
             } else if (runner.hasSuspended()) {
-                if (System.nanoTime() - lastProgress > PATIENCE_NANOS) {
+                long waited = System.nanoTime() - lastProgress;
+                if (waited > SPIN_NANOS && runner.onlyPolls()) {
+                    LockSupport.parkNanos(Math.min(waited / NAP_DIVISOR, LONGEST_NAP_NANOS));
+                } else if (waited > PATIENCE_NANOS) {
                     Thread.yield();
                 }
             } else {

@@ -36,6 +36,17 @@ public final class NativeFunction {
         this.address = MemorySegment.ofAddress(address);
     }
 
+    /** Needs no arrays, which would cost a short {@code memcpy} several times its own time. */
+    public long call(long first, long second, long third) {
+        try {
+            return (long) SHORT.invokeExact(address, first, second, third, 0L, 0L, 0L);
+        } catch (RuntimeException | Error e) {
+            throw e;
+        } catch (Throwable e) {
+            throw new AssertionError("a downcall throws no checked exception", e);
+        }
+    }
+
     public long call(long... arguments) {
         try {
             if (arguments.length > WIDE) {
