@@ -7,6 +7,7 @@ import dev.heddle.api.frontend.CodeModule;
 import dev.heddle.api.frontend.Kernel;
 import dev.heddle.api.frontend.ModuleVariable;
 import dev.heddle.ptx.image.Codec;
+import dev.heddle.ptx.image.Images;
 import dev.heddle.ptx.image.Payload;
 import dev.heddle.ptx.syntax.Limits;
 import dev.heddle.ptx.syntax.TextureUse;
@@ -99,6 +100,11 @@ final class PtxModule implements CodeModule {
     @Override
     public List<ModuleVariable> constants() {
         return contents().constants();
+    }
+
+    @Override
+    public byte[] image() {
+        return Images.join(units.stream().map(Payload::bytes).toList());
     }
 
     private synchronized Contents contents() {

@@ -20,4 +20,7 @@ public interface CodeModule {
 
     /** The variables in the constant bank. */
     List<ModuleVariable> constants();
+
+    /** The module as {@link Frontend#link} would return it: NUL-terminated PTX, or a fatbin if it has several units. */
+    byte[] image();
 }

@@ -51,6 +51,12 @@ final class ScriptCommands {
         boolean stats;
 
         @Option(
+                names = "--dump",
+                paramLabel = "DIR",
+                description = "Save the PTX and the names of the kernels that the program uses. (HEDDLE_DUMP_DIR)")
+        String dumpFolder = "";
+
+        @Option(
                 names = "--retranslate",
                 description = "On the nvidia backend, run Heddle's translation of each kernel. (HEDDLE_RETRANSLATE)")
         boolean retranslate;

@@ -1,6 +1,7 @@
 package dev.heddle.driver.module;
 
 import dev.heddle.api.frontend.CodeModule;
+import dev.heddle.api.frontend.Kernel;
 import dev.heddle.api.frontend.ModuleVariable;
 import dev.heddle.api.frontend.Signature;
 import dev.heddle.driver.call.Driver;
@@ -9,12 +10,14 @@ import dev.heddle.driver.context.Context;
 import dev.heddle.driver.device.VisibleDevice;
 import dev.heddle.driver.memory.ManagedVariable;
 import dev.heddle.driver.swap.Swapper;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** An image whose PTX Heddle compiles, and whose variables the driver therefore owns. */
 final class TranslatedImage implements Image {
@@ -22,10 +25,21 @@ final class TranslatedImage implements Image {
     private final CodeModule module;
     private final Map<String, ManagedVariable> managed = new HashMap<>();
     private final Set<String> relocated = new HashSet<>();
+    private final @Nullable ModuleDump dump;
 
     TranslatedImage(Driver driver, CodeModule module) {
         this.driver = driver;
         this.module = module;
+        Optional<String> folder = driver.host().setting("HEDDLE_DUMP_DIR");
+        this.dump = folder.isPresent() ? new ModuleDump(driver.host(), Path.of(folder.get()), module) : null;
+    }
+
+    /** A kernel that is about to be given its code. */
+    Kernel use(String name) {
+        if (dump != null) {
+            dump.add(name);
+        }
+        return module.kernel(name).orElseThrow();
     }
 
     CodeModule module() {

@@ -44,8 +44,7 @@ final class TranslatedInstance implements Image.Instance {
 
     @Override
     public LoadedKernel code(String kernel, int stackBytes) {
-        LoadedKernel code =
-                context.device().backend().load(module.kernel(kernel).orElseThrow(), stackBytes);
+        LoadedKernel code = context.device().backend().load(image.use(kernel), stackBytes);
         synchronized (this) {
             kernels.add(code);
         }

@@ -132,4 +132,9 @@ final class ReloadableModule implements CodeModule {
         constantsUsed = true;
         return constants;
     }
+
+    @Override
+    public byte[] image() {
+        return module.image();
+    }
 }
