@@ -4,17 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.heddle.api.codegen.CodeGenerator;
+import dev.heddle.api.codegen.GpuArguments;
 import dev.heddle.tests.support.Checkout;
 import dev.heddle.tests.support.Compiler;
 import dev.heddle.tests.support.Programs;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -79,6 +82,26 @@ class AmdCodeTest {
     }
 
     @Test
+    void aFewInstructionsThatKeepSubnormalsDoNotDecideTheMode() {
+        String assembly = assembly("gfx1100", "fma.rn.ftz.f32 a, a, b, c;".repeat(100) + "rcp.approx.f32 d, d;");
+        assertThat(values(assembly, ".amdhsa_float_denorm_mode_32")).containsExactly("0");
+        assertThat(assembly.lines().filter(line -> line.contains("s_denorm_mode")))
+                .hasSize(4);
+    }
+
+    @Test
+    void longKernelsAreCompiledApartAndLinked() {
+        List<String> modules = Stream.of("first", "second")
+                .map(name -> module("mad.lo.u32 a, a, b, c;".repeat(1500)
+                                + "{ .reg .pred p; setp.eq.u32 p, a, 7; @p trap; }")
+                        .replace(".entry k", ".entry " + name))
+                .toList();
+        byte[] object = Compiler.compile(modules, "gfx1100", CodeGenerator.Stage.OBJECT);
+        assertThat(new String(object, StandardCharsets.ISO_8859_1)).contains("first.kd", "second.kd");
+        assertThat(GpuArguments.mayTrap(object)).isTrue();
+    }
+
+    @Test
     void equalProductsInDifferentModesStayApart() {
         String assembly = assembly("gfx1100", "mul.rp.f32 c, a, b; mul.rm.f32 d, a, b; mul.rn.f32 a, a, b;");
         assertThat(assembly)
@@ -108,7 +131,11 @@ class AmdCodeTest {
 
     /** Compiles statements that work on the registers a to d. */
     private static String assembly(String processor, String statements) {
-        return Compiler.assembly(List.of("""
+        return Compiler.assembly(List.of(module(statements)), processor);
+    }
+
+    private static String module(String statements) {
+        return """
                 .version 8.0
                 .target sm_80
                 .address_size 64
@@ -122,7 +149,7 @@ class AmdCodeTest {
                     %s
                     st.global.v4.b32 [row], {a, b, c, d};
                 }
-                """.formatted(statements)), processor);
+                """.formatted(statements);
     }
 
     /** What follows each occurrence of a key of the metadata or of the kernel descriptors. */

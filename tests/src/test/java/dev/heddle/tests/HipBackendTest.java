@@ -82,6 +82,16 @@ class HipBackendTest {
         assertThat(outcome.succeeded().lines()).hasSize(4).allMatch(line -> line.endsWith(" ok"));
     }
 
+    /** {@code PrecompileTest} runs it on gfx1100. */
+    @Test
+    void unrolledKernelsRunInWavesOfTwoWarps() {
+        Path program = Programs.cuda("gpu/unrolled.cu", "-arch=sm_80");
+
+        Outcome outcome = Command.onSimulatedAmd("gfx942").arguments(program).run();
+
+        assertThat(outcome.succeeded().lines()).containsExactly("division ok", "subnormals ok", "barriers ok");
+    }
+
     @Test
     void aWarpWithoutASiblingMultipliesMatrices() {
         Path program = Programs.cuda("gpu/lone_warp_product.cu", "-arch=sm_80");

@@ -6,7 +6,7 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /** A basic block. Its lists are changed in place. Equal by identity. */
-public final class Block {
+public final class Block extends Node {
     private final List<Parameter> parameters = new ArrayList<>();
     private final List<Instruction> instructions = new ArrayList<>();
     private Terminator terminator = new Terminator.Return();

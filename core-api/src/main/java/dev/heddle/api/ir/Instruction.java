@@ -1,12 +1,12 @@
 package dev.heddle.api.ir;
 
-import java.util.Arrays;
-import java.util.Collections;
+import java.util.AbstractList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /** An operation and its result. {@link Op} gives the operands and the attribute of each. */
-public final class Instruction implements Value {
+public final class Instruction extends Node implements Value {
     private final Op op;
     private final Type type;
     private final Value[] operands;
@@ -16,7 +16,8 @@ public final class Instruction implements Value {
     public Instruction(Op op, Type type, Attribute attribute, int line, Value... operands) {
         this.op = op;
         this.type = type;
-        this.operands = operands.clone();
+        this.operands = new Value[operands.length];
+        System.arraycopy(operands, 0, this.operands, 0, operands.length);
         this.attribute = attribute;
         this.line = line;
     }
@@ -33,7 +34,7 @@ public final class Instruction implements Value {
 
     /** A view, which {@link #mapOperands} changes. */
     public List<Value> operands() {
-        return Collections.unmodifiableList(Arrays.asList(operands));
+        return new Operands();
     }
 
     public Value operand(int index) {
@@ -71,5 +72,25 @@ public final class Instruction implements Value {
             case MEMORY -> op != Op.LOAD || attribute(Access.class).order() != Access.Order.WEAK;
             case COLLECTIVE, EFFECT -> true;
         };
+    }
+
+    /** The JDK's unmodifiable views cost several times as much to make and to walk. */
+    private final class Operands extends AbstractList<Value> {
+        @Override
+        public Value get(int index) {
+            return operands[index];
+        }
+
+        @Override
+        public int size() {
+            return operands.length;
+        }
+
+        @Override
+        public void forEach(Consumer<? super Value> action) {
+            for (Value operand : operands) {
+                action.accept(operand);
+            }
+        }
     }
 }

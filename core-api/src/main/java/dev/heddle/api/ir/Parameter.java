@@ -1,7 +1,7 @@
 package dev.heddle.api.ir;
 
 /** A value that a block takes from the edge that entered it: SSA's phi. */
-public final class Parameter implements Value {
+public final class Parameter extends Node implements Value {
     private final Type type;
 
     public Parameter(Type type) {

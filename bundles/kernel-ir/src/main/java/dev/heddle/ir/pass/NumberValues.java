@@ -1,7 +1,6 @@
 package dev.heddle.ir.pass;
 
 import dev.heddle.api.ir.Access;
-import dev.heddle.api.ir.Attribute;
 import dev.heddle.api.ir.Block;
 import dev.heddle.api.ir.Constant;
 import dev.heddle.api.ir.Edge;
@@ -10,25 +9,55 @@ import dev.heddle.api.ir.Op;
 import dev.heddle.api.ir.Parameter;
 import dev.heddle.api.ir.Routine;
 import dev.heddle.api.ir.Terminator;
-import dev.heddle.api.ir.Type;
 import dev.heddle.api.ir.Value;
 import dev.heddle.ir.analysis.ControlFlow;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One sweep that applies {@link Algebra}, computes equal values once, follows constant branches and sees through
  * parameters that have only one value. What it replaces is left for {@link RemoveDeadCode}.
  */
 final class NumberValues {
-    private record Expression(Op op, Type type, Attribute attribute, List<Value> operands) {}
+    /** An instruction as a key: equal to those that compute the same. */
+    private static final class Expression {
+        private final Instruction instruction;
+        private final int hash;
+
+        Expression(Instruction instruction) {
+            this.instruction = instruction;
+            int sum = instruction.op().name().hashCode();
+            for (int i = 0; i < instruction.operands().size(); i++) {
+                sum = 31 * sum + instruction.operand(i).hashCode();
+            }
+            // Operands tell most instructions apart, and hashing an attribute is slow.
+            hash = instruction.operands().isEmpty()
+                    ? sum + instruction.attribute().hashCode()
+                    : sum;
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Expression that
+                    && instruction.op() == that.instruction.op()
+                    && instruction.type() == that.instruction.type()
+                    && instruction.attribute().equals(that.instruction.attribute())
+                    && instruction.operands().equals(that.instruction.operands());
+        }
+
+        @Override
+        public int hashCode() {
+            return hash;
+        }
+    }
 
     private record Known(Instruction instruction, Block block) {}
 
     private final ControlFlow flow;
-    private final Map<Expression, Known> known = new HashMap<>();
+    private final Map<Expression, Known> known;
     private final Map<Block, List<Edge>> takenEdges = new HashMap<>();
     private final Substitution substitution = new Substitution();
     private final Algebra algebra = new Algebra(this::add);
@@ -37,6 +66,9 @@ final class NumberValues {
 
     private NumberValues(Routine routine) {
         flow = new ControlFlow(routine);
+        known = HashMap.newHashMap(flow.blocks().stream()
+                .mapToInt(each -> each.instructions().size())
+                .sum());
         block = routine.entry();
     }
 
@@ -129,8 +161,7 @@ final class NumberValues {
             if (simpler != null) {
                 return simpler;
             }
-            Expression expression = new Expression(
-                    instruction.op(), instruction.type(), instruction.attribute(), instruction.operands());
+            Expression expression = new Expression(instruction);
             Known earlier = known.get(expression);
             if (earlier != null && flow.dominates(earlier.block(), block)) {
                 return earlier.instruction();

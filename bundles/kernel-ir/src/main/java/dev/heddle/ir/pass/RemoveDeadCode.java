@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** Removes the instructions and parameters that no effect and no branch depends on. */
 final class RemoveDeadCode {
@@ -24,14 +25,20 @@ final class RemoveDeadCode {
 
     private final Map<Block, List<Edge>> incoming = new HashMap<>();
     private final Map<Parameter, Place> places = new HashMap<>();
-    private final Set<Value> live = new HashSet<>();
+    private final Set<Value> live;
     private final Deque<Value> pending = new ArrayDeque<>();
+    private final Consumer<Value> need = this::need;
 
-    private RemoveDeadCode() {}
+    private RemoveDeadCode(List<Block> blocks) {
+        live = HashSet.newHashSet(blocks.stream()
+                .mapToInt(block ->
+                        block.instructions().size() + block.parameters().size())
+                .sum());
+    }
 
     static void run(Routine routine) {
-        RemoveDeadCode pass = new RemoveDeadCode();
         List<Block> blocks = routine.blocks();
+        RemoveDeadCode pass = new RemoveDeadCode(blocks);
         routine.entry().parameters().forEach(pass::need);
         blocks.forEach(pass::survey);
         pass.propagate();
@@ -65,7 +72,7 @@ final class RemoveDeadCode {
         while (!pending.isEmpty()) {
             Value value = pending.pop();
             if (value instanceof Instruction instruction) {
-                instruction.operands().forEach(this::need);
+                instruction.operands().forEach(need);
             } else if (value instanceof Parameter parameter) {
                 Place place = Objects.requireNonNull(places.get(parameter));
                 for (Edge edge : incoming.getOrDefault(place.block(), List.of())) {

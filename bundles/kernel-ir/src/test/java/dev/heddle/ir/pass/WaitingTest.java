@@ -113,6 +113,18 @@ class WaitingTest {
         assertThat(memory[0]).isEqualTo(splittingBit);
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"LOCKSTEP", "PAIRED"})
+    void barriersOnBothSidesOfABranchBecomeOne(Lanes lanes) {
+        Routine routine = lower(
+                code -> either(
+                        code, isOdd(code, thread(code)), () -> exchange(code, 1, true), () -> exchange(code, 3, true)),
+                new BlockShape.Any(),
+                lanes);
+        assertThat(count(routine, Op.BARRIER)).isOne();
+        assertThat(count(routine, Op.ACTIVE_LANES) + count(routine, Op.YIELD)).isZero();
+    }
+
     @Test
     void aBarrierComesAfterTheStoresOfLanesThatExit() {
         int[] memory = assertKeepsMeaning(
