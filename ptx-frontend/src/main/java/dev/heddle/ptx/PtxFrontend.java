@@ -43,14 +43,27 @@ public final class PtxFrontend implements Frontend {
     }
 
     @Override
+    public boolean isBinary(MemorySegment start) {
+        return !Images.isText(start);
+    }
+
+    @Override
     public List<CodeModule> loadAll(MemorySegment file) {
+        if (Images.isText(file)) {
+            return List.of(load(file, true));
+        }
+        List<List<MemorySegment>> groups = Images.modulesOf(file);
         List<CodeModule> modules = new ArrayList<>();
-        for (MemorySegment image : Images.split(file)) {
-            if (!images.units(image).isEmpty()) {
-                modules.add(load(image, false));
+        for (List<MemorySegment> group : groups) {
+            List<Payload> units = new ArrayList<>();
+            for (MemorySegment image : group) {
+                units.addAll(images.units(image));
+            }
+            if (!units.isEmpty()) {
+                modules.add(new PtxModule(units, cache));
             }
         }
-        if (modules.isEmpty()) {
+        if (modules.isEmpty() && !groups.isEmpty()) {
             throw noPtx();
         }
         return modules;

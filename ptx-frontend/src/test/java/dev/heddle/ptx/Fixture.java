@@ -24,6 +24,9 @@ final class Fixture implements KernelCache {
 
     static final String HEADER = ".version 7.8\n.target sm_80\n.address_size 64\n";
 
+    private static final SymbolLookup ZSTD = SymbolLookup.libraryLookup(
+            Path.of(System.getProperty("heddle.home"), "native/libzstd-jni.so"), Arena.global());
+
     final Map<String, byte[]> entries = new HashMap<>();
     final PtxFrontend frontend = new PtxFrontend(this, Fixture::zstd, 86);
 
@@ -38,10 +41,7 @@ final class Fixture implements KernelCache {
     }
 
     static NativeLibrary zstd() {
-        Path library = Path.of(System.getProperty("heddle.home"), "native/libzstd-jni.so");
-        return symbol -> SymbolLookup.libraryLookup(library, Arena.global())
-                .findOrThrow(symbol)
-                .address();
+        return symbol -> ZSTD.findOrThrow(symbol).address();
     }
 
     /** A kernel on three lines, with the body on the second. */

@@ -3,6 +3,15 @@ package dev.heddle.ptx;
 import static dev.heddle.ptx.Fixture.HEADER;
 import static dev.heddle.ptx.Fixture.assertFails;
 import static dev.heddle.ptx.Fixture.kernel;
+import static dev.heddle.ptx.MadeUpImages.CUBIN;
+import static dev.heddle.ptx.MadeUpImages.LZ4;
+import static dev.heddle.ptx.MadeUpImages.ZSTD;
+import static dev.heddle.ptx.MadeUpImages.buffer;
+import static dev.heddle.ptx.MadeUpImages.cubin;
+import static dev.heddle.ptx.MadeUpImages.entry;
+import static dev.heddle.ptx.MadeUpImages.fatbin;
+import static dev.heddle.ptx.MadeUpImages.hostObject;
+import static dev.heddle.ptx.MadeUpImages.ptx;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.api.HeddleException;
@@ -11,81 +20,22 @@ import dev.heddle.api.frontend.CodeModule;
 import dev.heddle.api.frontend.Kernel;
 import dev.heddle.api.ir.Routine;
 import dev.heddle.api.ir.Terminator;
-import io.airlift.compress.Compressor;
-import io.airlift.compress.lz4.Lz4Compressor;
-import io.airlift.compress.zstd.ZstdCompressor;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @SuppressWarnings("ByteBufferBackingArray") // All buffers here come from ByteBuffer.allocate.
 class ImagesTest {
-    private static final int PTX = 1;
-    private static final int CUBIN = 2;
-    private static final int LZ4 = 0x2000;
-    private static final int ZSTD = 0x8000;
-
     private final Fixture fixture = new Fixture();
-
-    private static byte[] entry(int kind, int architecture, int flags, byte[] contents) {
-        byte[] stored = contents;
-        if (flags != 0) {
-            Compressor codec = flags == LZ4 ? new Lz4Compressor() : new ZstdCompressor();
-            stored = new byte[codec.maxCompressedLength(contents.length)];
-            stored = Arrays.copyOf(stored, codec.compress(contents, 0, contents.length, stored, 0, stored.length));
-        }
-        int padded = (stored.length + 7) & -8;
-        ByteBuffer entry =
-                buffer(80 + padded).putInt(kind).putInt(80).putLong(padded).putInt(stored.length);
-        return entry.putInt(28, architecture)
-                .putLong(40, flags)
-                .putLong(56, contents.length)
-                .put(80, stored)
-                .array();
-    }
-
-    private static byte[] ptx(int architecture, int flags, String items) {
-        return entry(PTX, architecture, flags, (HEADER + items + "\0").getBytes(StandardCharsets.UTF_8));
-    }
-
-    private static byte[] fatbin(byte[]... entries) {
-        int size = Stream.of(entries).mapToInt(entry -> entry.length).sum();
-        ByteBuffer image = buffer(16 + size)
-                .putInt(0xBA55ED50)
-                .putShort((short) 1)
-                .putShort((short) 16)
-                .putLong(size);
-        Stream.of(entries).forEach(image::put);
-        return image.array();
-    }
-
-    /** An ELF file with a section of names and one other. */
-    private static byte[] cubin(String section, String contents) {
-        byte[] data = (section + "\0" + contents).getBytes(StandardCharsets.UTF_8);
-        int names = section.length() + 1;
-        ByteBuffer elf =
-                buffer(192 + data.length).putInt(0x464C457F).putLong(40, 64).putShort(60, (short) 2);
-        elf.putInt(64, names - 1).putLong(64 + 24, 192).putLong(64 + 32, names);
-        return elf.putLong(128 + 24, 192 + names)
-                .putLong(128 + 32, data.length - names)
-                .put(192, data)
-                .array();
-    }
-
-    private static ByteBuffer buffer(int size) {
-        return ByteBuffer.allocate(size).order(ByteOrder.LITTLE_ENDIAN);
-    }
 
     private CodeModule load(byte[] image) {
         return fixture.frontend.load(MemorySegment.ofArray(image), false);
@@ -141,6 +91,23 @@ class ImagesTest {
     }
 
     @Test
+    void findsTheModulesOfAHostsProgram() {
+        byte[] container = fatbin(ptx(80, ZSTD, kernel("a", "")));
+        byte[] twice =
+                buffer(2 * container.length).put(container).put(container).array();
+
+        assertThat(loadAll(hostObject(".nv_fatbin", twice)))
+                .map(CodeModule::kernelNames)
+                .containsExactly(List.of("a"), List.of("a"));
+        assertThat(loadAll(hostObject("__nv_relfatbin", container))).hasSize(1);
+        assertThat(loadAll(hostObject(".text", container))).isEmpty();
+    }
+
+    private List<CodeModule> loadAll(byte[] file) {
+        return fixture.frontend.loadAll(MemorySegment.ofArray(file));
+    }
+
+    @Test
     void aRelocatableWrapperLinksItsUnits() {
         try (Arena arena = Arena.ofConfined()) {
             Function<byte[], Long> place =
@@ -184,6 +151,14 @@ class ImagesTest {
         byte[] entry = ptx(80, ZSTD, "");
         ByteBuffer.wrap(entry).order(ByteOrder.LITTLE_ENDIAN).putLong(56, 1L << 31);
         assertFails(Status.INVALID_IMAGE, "limit", () -> load(fatbin(entry)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {LZ4, ZSTD})
+    void aClaimedSizeThatTheDataCannotHaveIsRefused(int flags) {
+        byte[] entry = ptx(80, flags, "");
+        ByteBuffer.wrap(entry).order(ByteOrder.LITTLE_ENDIAN).putLong(56, 128 << 20);
+        assertFails(Status.INVALID_IMAGE, "damaged", () -> load(fatbin(entry)).kernelNames());
     }
 
     @Test

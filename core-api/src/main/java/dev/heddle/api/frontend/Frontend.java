@@ -22,7 +22,13 @@ public interface Frontend {
      */
     CodeModule load(MemorySegment image, boolean preserved);
 
-    /** The module of each container in a file of joined fatbins that has PTX, or the one module of any other image. */
+    /** Whether a file that starts with these four bytes is a fatbin, a cubin, or one of the host's programs or libraries. */
+    boolean isBinary(MemorySegment start);
+
+    /**
+     * The modules that have PTX in a file of joined fatbins or in a host's program or library, or the one module of any
+     * other image. The file's bytes must outlive them. Fails if there is device code, but none with PTX.
+     */
     List<CodeModule> loadAll(MemorySegment file);
 
     /** Whether an image's PTX names a texture or a surface. Fails as {@link #load} does if it has none. */

@@ -8,7 +8,10 @@ import java.lang.foreign.MemorySegment;
 public interface Codec {
     String name();
 
-    /** Fails unless the data is sound and gives at most so many bytes. */
+    /** The most bytes that one stored byte can stand for. */
+    long mostExpansion();
+
+    /** Fails unless the data is sound and gives at most so many bytes. Returns as many as it gave. */
     byte[] decompress(MemorySegment stored, int size);
 
     static HeddleException damaged() {

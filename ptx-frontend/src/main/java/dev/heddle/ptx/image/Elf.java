@@ -9,6 +9,7 @@ import java.util.List;
 final class Elf {
     static final long MAGIC = 0x464C457FL;
 
+    private static final int CLASS_64 = 2;
     private static final int MACHINE_CUDA = 190;
     private static final int SECTION_HEADER_BYTES = 64;
     private static final int NO_BITS = 8;
@@ -33,13 +34,16 @@ final class Elf {
 
     /** The contents of the sections whose names start with a prefix. */
     static List<MemorySegment> sections(MemorySegment elf, String prefix) {
+        if (Fields.read(elf, 4, 1) != CLASS_64 || sectionCount(elf) == 0) {
+            return List.of();
+        }
         MemorySegment wanted = MemorySegment.ofArray(prefix.getBytes(StandardCharsets.US_ASCII));
         MemorySegment names = contents(elf, sectionHeader(elf, Fields.read(elf, 62, 2)));
         List<MemorySegment> sections = new ArrayList<>();
         long room = elf.byteSize();
         for (long i = 0; i < sectionCount(elf); i++) {
             MemorySegment header = sectionHeader(elf, i);
-            if (Fields.holds(names, Fields.read(header, 0, 4), wanted)) {
+            if (Fields.holds(names, Fields.read(header, 0, 4), wanted) && Fields.read(header, 4, 4) != NO_BITS) {
                 sections.add(contents(elf, header));
                 room -= sections.getLast().byteSize();
                 if (room < 0) {

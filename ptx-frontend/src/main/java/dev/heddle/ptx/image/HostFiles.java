@@ -6,8 +6,9 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The host's objects and static libraries, in which {@code nvcc -rdc=true} leaves device code to be linked. */
+/** The host's programs, objects and libraries, in which nvcc leaves device code. */
 final class HostFiles {
+    private static final String LINKED_CODE = ".nv_fatbin";
     private static final String RELOCATABLE_CODE = "__nv_relfatbin";
     private static final MemorySegment ARCHIVE_MAGIC = ascii("!<arch>\n");
     private static final int MEMBER_HEADER_BYTES = 60;
@@ -25,12 +26,23 @@ final class HostFiles {
         return Fields.holds(file, 0, ARCHIVE_MAGIC) || isObject(file);
     }
 
-    /** The fatbin containers of an object, or of all objects in a library. */
+    /** The fatbin containers that need no linking, of an object or of all objects in a library. */
+    static List<MemorySegment> wholeModules(MemorySegment file) {
+        return containers(file, LINKED_CODE);
+    }
+
+    /** Likewise those that are to be linked. */
     static List<MemorySegment> containers(MemorySegment file) {
+        return containers(file, RELOCATABLE_CODE);
+    }
+
+    private static List<MemorySegment> containers(MemorySegment file, String sectionName) {
         List<MemorySegment> containers = new ArrayList<>();
         for (MemorySegment object : isObject(file) ? List.of(file) : objects(file)) {
-            for (MemorySegment section : Elf.sections(object, RELOCATABLE_CODE)) {
-                containers.addAll(Images.split(section));
+            for (MemorySegment section : Elf.sections(object, sectionName)) {
+                if (Images.magic(section) == Fatbin.MAGIC) {
+                    containers.addAll(Images.split(section));
+                }
             }
         }
         return containers;

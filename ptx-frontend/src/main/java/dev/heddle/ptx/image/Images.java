@@ -74,8 +74,22 @@ public final class Images {
         return units.isEmpty() ? new Fatbin(at(Fields.read(wrapper, 8, 8))).units(capability, zstd) : units;
     }
 
+    /** The images in a file that is not text, grouped by the module that they are linked into. */
+    public static List<List<MemorySegment>> modulesOf(MemorySegment file) {
+        boolean isHosts = HostFiles.isOne(file);
+        List<List<MemorySegment>> modules = new ArrayList<>();
+        for (MemorySegment image : isHosts ? HostFiles.wholeModules(file) : split(file)) {
+            modules.add(List.of(image));
+        }
+        List<MemorySegment> relocatable = isHosts ? HostFiles.containers(file) : List.of();
+        if (!relocatable.isEmpty()) {
+            modules.add(relocatable);
+        }
+        return modules;
+    }
+
     /** The containers of a file of joined fatbins, which zeros may pad; any other image as it is. */
-    public static List<MemorySegment> split(MemorySegment file) {
+    static List<MemorySegment> split(MemorySegment file) {
         if (magic(file) != Fatbin.MAGIC) {
             return List.of(requireSelfContained(file));
         }

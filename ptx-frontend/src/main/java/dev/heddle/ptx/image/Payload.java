@@ -32,6 +32,12 @@ public record Payload(MemorySegment stored, @Nullable Codec codec, long size) {
 
     /** Decompresses it. Text may end in NULs. */
     public byte[] bytes() {
-        return codec == null ? stored.toArray(ValueLayout.JAVA_BYTE) : codec.decompress(stored, (int) size);
+        if (codec == null) {
+            return stored.toArray(ValueLayout.JAVA_BYTE);
+        }
+        if (size > codec.mostExpansion() * stored.byteSize()) {
+            throw Codec.damaged();
+        }
+        return codec.decompress(stored, (int) size);
     }
 }

@@ -28,6 +28,12 @@ final class Zstd implements Codec {
         return "zstd";
     }
 
+    /** Four bytes repeat one for a block of at most 128 KiB. */
+    @Override
+    public long mostExpansion() {
+        return (128 << 10) / 4;
+    }
+
     @Override
     public byte[] decompress(MemorySegment stored, int size) {
         try (Arena arena = Arena.ofConfined()) {
@@ -35,10 +41,11 @@ final class Zstd implements Codec {
                     ? stored
                     : arena.allocate(stored.byteSize()).copyFrom(stored);
             MemorySegment result = arena.allocate(size);
-            if (function().call(0, 0, result.address(), size, source.address(), source.byteSize()) < 0) {
+            long length = function().call(0, 0, result.address(), size, source.address(), source.byteSize());
+            if (length < 0) {
                 throw Codec.damaged();
             }
-            return result.toArray(ValueLayout.JAVA_BYTE);
+            return result.asSlice(0, length).toArray(ValueLayout.JAVA_BYTE);
         }
     }
 

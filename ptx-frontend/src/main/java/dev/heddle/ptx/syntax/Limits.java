@@ -20,6 +20,9 @@ public final class Limits {
     /** Of the variables that one {@code name<n>} declares, and of the labels that it lists. */
     public static final int NAMES = 1 << 10;
 
+    /** Of the kernels, functions, variables and aliases of one PTX text. */
+    public static final int SYMBOLS = 1 << 20;
+
     public static final long VARIABLE_BYTES = 1L << 40;
     public static final int ALIGNMENT = 1 << 20;
 

@@ -43,6 +43,7 @@ public final class Outline {
         header = Header.of(version, target(), scanner.line());
         while (scanner.peek() >= 0) {
             topLevel();
+            checkCount(0);
         }
     }
 
@@ -56,6 +57,12 @@ public final class Outline {
 
     public List<Alias> aliases() {
         return aliases;
+    }
+
+    private void checkCount(int pending) {
+        if (items.size() + aliases.size() + pending > Limits.SYMBOLS) {
+            throw PtxErrors.invalid(scanner.line(), "the module passes the limit of " + Limits.SYMBOLS + " names");
+        }
     }
 
     private String target() {
@@ -141,6 +148,7 @@ public final class Outline {
         Map<String, Boolean> initialised = new LinkedHashMap<>();
         do {
             declarator(initialised);
+            checkCount(initialised.size());
         } while (accept(','));
         expect(";");
         int end = scanner.position();
