@@ -6,8 +6,11 @@ import dev.heddle.api.backend.Event;
 import dev.heddle.api.backend.LoadedKernel;
 import dev.heddle.api.backend.Queue;
 import dev.heddle.api.backend.VirtualMemory;
+import dev.heddle.api.codegen.BlockShape;
+import dev.heddle.api.codegen.Target;
 import dev.heddle.api.frontend.Kernel;
 import dev.heddle.api.os.Platform;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -119,6 +122,11 @@ final class CpuDevice implements Device {
     @Override
     public Event newEvent(boolean timed) {
         return new CpuEvent();
+    }
+
+    @Override
+    public List<Target> generalTargets(int stackBytes) {
+        return List.of(new Target("cpu", toolchain.level().processor(), new BlockShape.Any(), stackBytes));
     }
 
     @Override

@@ -9,9 +9,12 @@ import dev.heddle.api.backend.Event;
 import dev.heddle.api.backend.LoadedKernel;
 import dev.heddle.api.backend.Queue;
 import dev.heddle.api.backend.VirtualMemory;
+import dev.heddle.api.codegen.BlockShape;
 import dev.heddle.api.codegen.KernelCompiler;
+import dev.heddle.api.codegen.Target;
 import dev.heddle.api.frontend.Kernel;
 import java.lang.foreign.Arena;
+import java.util.List;
 import java.util.Optional;
 
 /** One GPU. It is opened at its first use, as that takes time and memory on a GPU that the program may never want. */
@@ -123,6 +126,19 @@ public class GpuDevice implements Device {
     @Override
     public final Event newEvent(boolean timed) {
         return new GpuEvent(this, timed);
+    }
+
+    /** Guarded code serves programs that may trap and those that cannot alike. */
+    @Override
+    public final List<Target> generalTargets(int stackBytes) {
+        Target any = target(new BlockShape.Any(), stackBytes, Target.Dispatch.GUARDED);
+        return gpu.specialisesOnBlocks()
+                ? List.of(target(new BlockShape.WholeWarps(), stackBytes, Target.Dispatch.GUARDED), any)
+                : List.of(any);
+    }
+
+    final Target target(BlockShape shape, int stackBytes, Target.Dispatch dispatch) {
+        return new Target(gpu.generator(), gpu.processor(), shape, stackBytes, dispatch);
     }
 
     @Override

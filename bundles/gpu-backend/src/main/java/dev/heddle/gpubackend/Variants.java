@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The forms in which one kernel has been compiled and loaded, each when it was first needed. */
 final class Variants implements AutoCloseable {
@@ -27,20 +28,33 @@ final class Variants implements AutoCloseable {
         this.stackBytes = stackBytes;
     }
 
+    /** If only the guarded form is in the cache, as after precompiling, the device goes over to that form. */
     synchronized GpuFunction get(BlockShape shape, Dispatch dispatch) {
-        Gpu gpu = device.gpu();
-        Target target = new Target(gpu.generator(), gpu.processor(), shape, stackBytes, dispatch);
+        Target target = device.target(shape, stackBytes, dispatch);
         GpuFunction function = functions.get(target.key());
-        if (function == null) {
-            byte[] code = compiler.compile(kernel, target);
-            long module = device.select().loadModule(code);
-            modules.add(module);
-            if (GpuArguments.mayTrap(code)) {
-                device.guardKernels();
-            }
-            function = new GpuFunction(device, module, kernel.name());
-            functions.put(target.key(), function);
+        if (function != null) {
+            return function;
         }
+        Optional<byte[]> code = compiler.cached(kernel, target);
+        if (code.isEmpty() && dispatch == Dispatch.WHOLE) {
+            Target guarded = device.target(shape, stackBytes, Dispatch.GUARDED);
+            Optional<byte[]> guardedCode = compiler.cached(kernel, guarded);
+            if (guardedCode.isPresent()) {
+                device.guardKernels();
+                return load(guarded, guardedCode.get());
+            }
+        }
+        return load(target, code.isPresent() ? code.get() : compiler.compile(kernel, target));
+    }
+
+    private GpuFunction load(Target target, byte[] code) {
+        long module = device.select().loadModule(code);
+        modules.add(module);
+        if (GpuArguments.mayTrap(code)) {
+            device.guardKernels();
+        }
+        GpuFunction function = new GpuFunction(device, module, kernel.name());
+        functions.put(target.key(), function);
         return function;
     }
 

@@ -1,9 +1,9 @@
 package dev.heddle.cache;
 
 import dev.heddle.api.Host;
+import dev.heddle.api.codegen.CacheFolder;
 import dev.heddle.api.codegen.KernelCache;
 import dev.heddle.api.codegen.KernelCompiler;
-import java.nio.file.Path;
 import java.util.Optional;
 import org.osgi.framework.BundleActivator;
 import org.osgi.framework.BundleContext;
@@ -12,7 +12,9 @@ public final class Activator implements BundleActivator {
     @Override
     public void start(BundleContext context) {
         Host host = context.getService(context.getServiceReference(Host.class));
-        KernelCache cache = open(host);
+        UserFolder folder = new UserFolder(host);
+        KernelCache cache = open(folder, host);
+        context.registerService(CacheFolder.class, folder, null);
         context.registerService(KernelCache.class, cache, null);
         context.registerService(KernelCompiler.class, new CachingCompiler(host, cache), null);
     }
@@ -20,14 +22,11 @@ public final class Activator implements BundleActivator {
     @Override
     public void stop(BundleContext context) {}
 
-    /** Entries are machine code that this process runs, so a folder in which others could plant one is not used. */
-    private static KernelCache open(Host host) {
-        Path folder = host.platform().cacheDirectory().toAbsolutePath().resolve("kernels");
-        if (host.platform().claimFolder(folder)) {
-            return new FileCache(folder, host.buildId(), FileCache.LIMIT);
+    private static KernelCache open(UserFolder folder, Host host) {
+        if (folder.claim()) {
+            return new FileCache(folder.path(), folder);
         }
-        host.report("kernels will be compiled anew at each start, because " + folder
-                + " cannot be created or is not this user's alone; set HEDDLE_CACHE_DIR to another folder");
+        host.report("kernels will be compiled anew at each start, because " + folder.refusal());
         return new NoCache();
     }
 

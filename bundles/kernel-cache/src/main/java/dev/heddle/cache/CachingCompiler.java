@@ -130,9 +130,13 @@ final class CachingCompiler implements KernelCompiler {
 
         private byte[] generate() {
             long start = System.nanoTime();
+            String build = host.buildId();
             CodeGenerator generator = host.service(CodeGenerator.class, target.generator());
             byte[] code = generator.compile(List.of(kernel.lower()), target, CodeGenerator.Stage.OBJECT);
-            cache.put(key, code);
+            // After a bundle's update, the old generator's code must not pass for the new one's.
+            if (build.equals(host.buildId())) {
+                cache.put(key, code);
+            }
             note(kernel, target, false, start);
             return code;
         }

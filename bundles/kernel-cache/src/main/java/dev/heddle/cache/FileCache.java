@@ -1,7 +1,6 @@
 package dev.heddle.cache;
 
 import dev.heddle.api.codegen.KernelCache;
-import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -12,38 +11,39 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Objects;
+import java.util.HexFormat;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * One file for each key, spread over 256 folders.
+ * One file for each key, on the {@link Shelves}.
  *
  * <p>A file appears by atomic rename, so processes need no locks, and none sees another's half-written entry. Files are
  * read and written as streams because an interrupt would close a channel.
  */
 final class FileCache implements KernelCache {
-    /** The most that the cache holds, in bytes. */
-    static final long LIMIT = 4L << 30;
+    /** What may change while a process runs. */
+    interface Settings {
+        String buildId();
 
-    private static final int FOLDER_DIGITS = 2;
-    private static final int FOLDERS = 1 << (4 * FOLDER_DIGITS);
+        /** The most that the cache holds, in bytes. */
+        long limitInForce();
+    }
 
-    private final Path root;
-    private final String buildId;
-    private final long folderLimit;
+    private final Shelves shelves;
+    private final Settings settings;
 
-    FileCache(Path root, String buildId, long limit) {
-        this.root = root;
-        this.buildId = buildId;
-        this.folderLimit = limit / FOLDERS;
+    FileCache(Path root, Settings settings) {
+        this.shelves = new Shelves(root);
+        this.settings = settings;
     }
 
     @Override
     public Optional<byte[]> get(String key) {
         byte[] wholeKey = wholeKey(key);
-        File file = pathOf(wholeKey).toFile();
-        try (InputStream in = new FileInputStream(file)) {
+        String name = Entry.name(wholeKey);
+        try (InputStream in = new FileInputStream(
+                shelves.folder(Shelves.shelfOf(name)).resolve(name).toFile())) {
             return Entry.decode(wholeKey, in.readAllBytes());
         } catch (IOException absent) {
             return Optional.empty();
@@ -53,30 +53,30 @@ final class FileCache implements KernelCache {
     @Override
     public void put(String key, byte[] value) {
         byte[] wholeKey = wholeKey(key);
-        Path file = pathOf(wholeKey);
-        Path folder = Objects.requireNonNull(file.getParent());
-        Path draft = folder.resolve(
-                "draft-" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
+        byte[] entry = Entry.encode(wholeKey, value);
+        long limit = settings.limitInForce();
+        if (Shelves.footprint(entry.length) > limit) {
+            return;
+        }
+        String name = Entry.name(wholeKey);
+        int shelf = Shelves.shelfOf(name);
+        Path folder = shelves.folder(shelf);
+        Path draft = folder.resolve(Shelves.DRAFT
+                + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()));
         try {
             Files.createDirectories(
                     folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
             try (OutputStream out = new FileOutputStream(draft.toFile())) {
-                out.write(Entry.encode(wholeKey, value));
+                out.write(entry);
             }
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-            Eviction.trim(folder, folderLimit, file);
+            Files.move(draft, folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+            shelves.trimAround(shelf, Shelves.footprint(entry.length), limit);
         } catch (IOException fullOrReadOnly) {
             draft.toFile().delete();
         }
     }
 
     private byte[] wholeKey(String key) {
-        return (buildId + "\n" + key).getBytes(StandardCharsets.UTF_8);
-    }
-
-    private Path pathOf(byte[] wholeKey) {
-        String name = Entry.name(wholeKey);
-        // FNV mixes its last bytes best into the low digits.
-        return root.resolve(name.substring(name.length() - FOLDER_DIGITS)).resolve(name);
+        return (settings.buildId() + "\n" + key).getBytes(StandardCharsets.UTF_8);
     }
 }

@@ -57,13 +57,16 @@ class CachingCompilerTest {
                     if (method.getName().equals("setting")) {
                         return Optional.of("1");
                     }
+                    if (method.getName().equals("buildId")) {
+                        return "build";
+                    }
                     if (method.isDefault()) {
                         return InvocationHandler.invokeDefault(proxy, method, arguments);
                     }
                     generatorRequests.incrementAndGet();
                     return (CodeGenerator) (programs, target, stage) -> generator.get();
                 });
-        compiler = new CachingCompiler(host, new FileCache(folder, "build", FileCache.LIMIT));
+        compiler = new CachingCompiler(host, new FileCache(folder, FixedSettings.USUAL));
     }
 
     @Test

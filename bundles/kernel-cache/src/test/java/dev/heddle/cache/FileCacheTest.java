@@ -15,6 +15,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FileCacheTest {
     private static final int SHARED_KEYS = 4;
@@ -27,7 +30,7 @@ class FileCacheTest {
     }
 
     private FileCache cache() {
-        return new FileCache(root(), "build", FileCache.LIMIT);
+        return new FileCache(root(), FixedSettings.USUAL);
     }
 
     private List<Path> files() throws IOException {
@@ -44,7 +47,7 @@ class FileCacheTest {
         assertThat(cache().get("kernel ../é")).contains(new byte[] {1, 2});
         assertThat(cache().get("empty")).contains(new byte[0]);
         assertThat(cache().get("another")).isEmpty();
-        assertThat(new FileCache(root(), "next build", FileCache.LIMIT).get("empty"))
+        assertThat(new FileCache(root(), new FixedSettings("next build", 1 << 30)).get("empty"))
                 .isEmpty();
     }
 
@@ -90,7 +93,7 @@ class FileCacheTest {
     @Test
     void worksWithoutAFolder() throws IOException {
         FileCache cache =
-                new FileCache(Files.createFile(scratch.resolve("file")).resolve("kernels"), "build", 1);
+                new FileCache(Files.createFile(scratch.resolve("file")).resolve("kernels"), FixedSettings.USUAL);
         cache.put("key", new byte[] {1});
 
         assertThat(cache.get("key")).isEmpty();
@@ -104,50 +107,73 @@ class FileCacheTest {
                 .isEqualTo("rwx------");
     }
 
-    @Test
-    void staysWithinItsLimit() throws IOException {
-        long limit = 256 * 2500;
-        FileCache cache = new FileCache(root(), "build", limit);
-        for (int i = 0; i < 2000; i++) {
-            cache.put("key " + i, new byte[1000]);
+    /** The last limit is split into shares, and some entries are larger than one. */
+    @ParameterizedTest
+    @CsvSource({"100000, 1000, 100", "1000000, 300000, 20", "34000000, 500000, 140", "34000000, 20000000, 3"})
+    void staysWithinItsLimit(long limit, int valueBytes, int writes) throws IOException {
+        FileCache cache = new FileCache(root(), new FixedSettings("build", limit));
+        for (int i = 0; i < writes; i++) {
+            cache.put("key " + i, new byte[valueBytes]);
         }
 
-        assertThat(files().stream().mapToLong(file -> file.toFile().length()).sum())
+        assertThat(files().stream()
+                        .mapToLong(file -> Shelves.footprint(file.toFile().length()))
+                        .sum())
                 .isBetween(limit / 2, limit);
-        assertThat(cache.get("key 1999")).isPresent();
     }
 
     @Test
-    void evictsWhatWasUsedLongestAgo() throws IOException {
-        for (int age = 1; age <= 3; age++) {
-            Path file = Files.write(scratch.resolve("age " + age), new byte[10]);
-            FileTime time = FileTime.fromMillis(1_000_000 - 1000 * age);
+    void anEntryPastTheLimitDisplacesNothing() {
+        FileCache cache = new FileCache(root(), new FixedSettings("build", 10_000));
+        cache.put("small", new byte[1]);
+        cache.put("large", new byte[10_000]);
+
+        assertThat(cache.get("small")).isPresent();
+        assertThat(cache.get("large")).isEmpty();
+    }
+
+    @Test
+    void evictsWhatWasUsedLongestAgoAndOnlyItsOwn() throws IOException {
+        Shelves shelves = new Shelves(scratch);
+        Path shelf = Files.createDirectory(shelves.folder(7));
+        List<String> byAge = List.of("0000000000000007", "1000000000000007", "draft-0123456789abcdef", "notes.txt");
+        for (int age = 0; age < byAge.size(); age++) {
+            Path file = Files.write(shelf.resolve(byAge.get(age)), new byte[10]);
+            FileTime time = FileTime.fromMillis(1_000_000 - 1000L * age);
             Files.setLastModifiedTime(file, time);
             Files.setAttribute(file, "lastAccessTime", time);
         }
 
-        Eviction.trim(scratch, 20, scratch.resolve("age 1"));
+        Shelves.trim(shelves.all(), Shelves.footprint(10));
 
-        assertThat(scratch.toFile().list()).containsExactlyInAnyOrder("age 1", "age 2");
+        assertThat(shelf.toFile().list()).containsExactlyInAnyOrder("0000000000000007", "notes.txt");
+    }
+
+    /** A limit on the size of files fails a write as a read-only disk does, or halfway as a full one does. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 64})
+    @Timeout(120)
+    void keepsItsEntriesWhenTheDiskTakesNoMore(int mostBlocks) throws Exception {
+        for (int key = 0; key < SHARED_KEYS; key++) {
+            cache().put("key " + key, Writer.valueOf(key));
+        }
+        List<Path> before = files();
+
+        Process writer = startWriter("ulimit -f " + mostBlocks, SHARED_KEYS + 1);
+
+        assertThat(writer.inputReader().readLine()).isEqualTo("writing");
+        assertThat(writer.waitFor()).isZero();
+        assertAllWhole();
+        assertThat(files()).containsExactlyInAnyOrderElementsOf(before);
     }
 
     @Test
     @Timeout(120)
     void staysWholeWhileEightProcessesWriteAndAreKilled() throws Exception {
-        String java = ProcessHandle.current().info().command().orElseThrow();
         List<Process> writers = new ArrayList<>();
         try {
             for (int i = 0; i < 8; i++) {
-                String classPath = System.getProperty("java.class.path");
-                writers.add(new ProcessBuilder(
-                                java,
-                                "-XX:+UseSerialGC",
-                                "-XX:TieredStopAtLevel=1",
-                                "-cp",
-                                classPath,
-                                Writer.class.getName(),
-                                root().toString())
-                        .start());
+                writers.add(startWriter("true", Integer.MAX_VALUE));
             }
             for (Process writer : writers) {
                 assertThat(writer.inputReader().readLine()).isEqualTo("writing");
@@ -162,13 +188,30 @@ class FileCacheTest {
         assertAllWhole();
     }
 
+    private Process startWriter(String preparation, int writes) throws IOException {
+        return new ProcessBuilder(
+                        "sh",
+                        "-c",
+                        preparation + " && exec \"$0\" \"$@\"",
+                        ProcessHandle.current().info().command().orElseThrow(),
+                        "-XX:+UseSerialGC",
+                        "-XX:TieredStopAtLevel=1",
+                        "-XX:-UsePerfData",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Writer.class.getName(),
+                        root().toString(),
+                        Integer.toString(writes))
+                .start();
+    }
+
     private void assertAllWhole() {
         for (int key = 0; key < SHARED_KEYS; key++) {
             assertThat(cache().get("key " + key)).contains(Writer.valueOf(key));
         }
     }
 
-    /** Writes the same few entries until it is killed. */
+    /** Writes the same few entries, as often as it is told. */
     static final class Writer {
         static byte[] valueOf(int key) {
             byte[] value = new byte[200_000];
@@ -177,8 +220,8 @@ class FileCacheTest {
         }
 
         public static void main(String[] arguments) throws InterruptedException {
-            FileCache cache = new FileCache(Path.of(arguments[0]), "build", FileCache.LIMIT);
-            for (int i = 0; ; i++) {
+            FileCache cache = new FileCache(Path.of(arguments[0]), FixedSettings.USUAL);
+            for (int i = 0; i < Integer.parseInt(arguments[1]); i++) {
                 cache.put("key " + i % SHARED_KEYS, valueOf(i % SHARED_KEYS));
                 if (i == SHARED_KEYS) {
                     System.out.println("writing");

@@ -5,6 +5,7 @@ import dev.heddle.api.Status;
 import dev.heddle.api.codegen.KernelCompiler;
 import dev.heddle.api.codegen.Target;
 import dev.heddle.api.frontend.Kernel;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -64,6 +65,11 @@ public interface Device {
      * @param stackBytes as {@link Target#stackBytes}
      */
     LoadedKernel load(Kernel kernel, int stackBytes);
+
+    /** The targets whose code, once cached, spares {@link #load}ed kernels the compiler at their first launch. */
+    default List<Target> generalTargets(int stackBytes) {
+        return List.of();
+    }
 
     /**
      * Whether getting a kernel's code onto the device waits for all queued work. It then happens in {@link #load}, which

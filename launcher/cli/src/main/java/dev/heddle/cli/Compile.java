@@ -13,10 +13,7 @@ import dev.heddle.api.frontend.Frontend;
 import dev.heddle.api.frontend.Kernel;
 import dev.heddle.api.ir.Program;
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -61,7 +58,7 @@ final class Compile implements Callable<Integer> {
             description = "The file to write, or - for the standard output.")
     private Path output = Path.of("");
 
-    @Parameters(paramLabel = "INPUT", description = "The PTX or fatbin file.")
+    @Parameters(paramLabel = "INPUT", description = "The PTX or fatbin file, or a program or library.")
     private Path input = Path.of("");
 
     private record Choice(String generator, String processor) {}
@@ -85,11 +82,18 @@ final class Compile implements Callable<Integer> {
     }
 
     private List<Program> lower(Host host) throws IOException {
-        MemorySegment image = read();
+        if (Files.isDirectory(input)) {
+            throw new HeddleException(Status.INVALID_VALUE, input + " is a folder, not a PTX or fatbin file");
+        }
+        MemorySegment image = ModuleFiles.read(input);
         // Each translation unit brings its own copy of a template's kernel, and an object has room for one.
         Map<String, Kernel> kernels = new LinkedHashMap<>();
         try {
-            for (CodeModule module : host.service(Frontend.class).loadAll(image)) {
+            List<CodeModule> modules = host.service(Frontend.class).loadAll(image);
+            if (modules.isEmpty()) {
+                throw new HeddleException(Status.INVALID_IMAGE, "the file holds no CUDA code");
+            }
+            for (CodeModule module : modules) {
                 for (String name : module.kernelNames()) {
                     kernels.putIfAbsent(name, module.kernel(name).orElseThrow());
                 }
@@ -97,19 +101,6 @@ final class Compile implements Callable<Integer> {
             return kernels.values().parallelStream().map(Kernel::lower).toList();
         } catch (HeddleException e) {
             throw new HeddleException(e.status(), input + ": " + e.getMessage(), e);
-        }
-    }
-
-    /** Maps a file, since a library's fatbins can outgrow an array, and reads a pipe. */
-    private MemorySegment read() throws IOException {
-        if (Files.isDirectory(input)) {
-            throw new HeddleException(Status.INVALID_VALUE, input + " is a folder, not a PTX or fatbin file");
-        }
-        if (!Files.isRegularFile(input)) {
-            return Arena.global().allocateFrom(ValueLayout.JAVA_BYTE, Files.readAllBytes(input));
-        }
-        try (FileChannel file = FileChannel.open(input)) {
-            return file.map(FileChannel.MapMode.READ_ONLY, 0, file.size(), Arena.global());
         }
     }
 

@@ -30,6 +30,8 @@ import picocli.CommandLine.ScopeType;
             Devices.class,
             Doctor.class,
             Compile.class,
+            Precompile.class,
+            Cache.class,
             ScriptCommands.Home.class,
             ScriptCommands.Release.class,
             Completion.class

@@ -18,16 +18,13 @@ import java.util.Optional;
 
 /** Chooses the backend, and of its devices those that {@code CUDA_VISIBLE_DEVICES} names. */
 public final class DeviceChoice {
-    private static final String PREFERRED = "hip";
-    private static final String FALLBACK = "cpu";
-
     private DeviceChoice() {}
 
     public static List<VisibleDevice> visibleDevices(Driver driver) {
         Host host = driver.host();
         int capability = capability(host);
-        String name = firstBackend(host);
-        DeviceBackend backend = backend(host, name);
+        String name = DeviceBackend.preferredName(host);
+        DeviceBackend backend = DeviceBackend.named(host, name);
         List<Device> devices = visible(host, backend);
         require(!devices.isEmpty(), Result.NO_DEVICE);
         Swapper swapper = driver.swapper();
@@ -38,37 +35,14 @@ public final class DeviceChoice {
         return List.copyOf(visible);
     }
 
-    public static DeviceBackend backend(Host host, String name) {
-        if (!host.names(DeviceBackend.class).contains(name)) {
-            String choices = String.join(", ", host.names(DeviceBackend.class));
-            throw new HeddleException(Status.NO_DEVICE, "there is no backend '" + name + "'; choose one of " + choices);
-        }
-        return host.service(DeviceBackend.class, name);
-    }
-
     /** The devices that a running program may be moved to. A choice among GPUs does not keep it from the CPU. */
     public static List<Device> usableAfterSwap(Host host, String name, DeviceBackend backend) {
         List<Device> visible = visible(host, backend);
-        if (visible.isEmpty() && !name.equals(FALLBACK)) {
+        if (visible.isEmpty() && !name.equals(DeviceBackend.FALLBACK)) {
             throw new HeddleException(
                     Status.NO_DEVICE, "the " + name + " backend has no device that CUDA_VISIBLE_DEVICES allows");
         }
         return visible.isEmpty() ? backend.devices() : visible;
-    }
-
-    public static String firstBackend(Host host) {
-        Optional<String> chosen = host.setting("HEDDLE_BACKEND");
-        if (chosen.isEmpty() && host.names(DeviceBackend.class).contains(PREFERRED)) {
-            try {
-                host.service(DeviceBackend.class, PREFERRED).devices();
-                return PREFERRED;
-            } catch (HeddleException e) {
-                if (e.status() != Status.NO_DEVICE) {
-                    host.report("running on the CPU, because the AMD GPU cannot be used: " + e.getMessage());
-                }
-            }
-        }
-        return chosen.orElse(FALLBACK);
     }
 
     private static List<Device> visible(Host host, DeviceBackend backend) {
@@ -91,7 +65,7 @@ public final class DeviceChoice {
         Host host = driver.host();
         return new Machine(
                 name,
-                ordered(host, backend(host, name)),
+                ordered(host, DeviceBackend.named(host, name)),
                 capability(host),
                 !driver.contexts().isEmpty());
     }

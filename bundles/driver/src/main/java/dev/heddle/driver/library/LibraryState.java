@@ -2,6 +2,7 @@ package dev.heddle.driver.library;
 
 import dev.heddle.api.HeddleException;
 import dev.heddle.api.Status;
+import dev.heddle.api.backend.DeviceBackend;
 import dev.heddle.api.backend.QueueAccess;
 import dev.heddle.api.library.LibraryApi;
 import dev.heddle.api.library.Machine;
@@ -46,7 +47,7 @@ public final class LibraryState {
 
     synchronized Machine machine() {
         if (firstBackend == null) {
-            firstBackend = DeviceChoice.firstBackend(driver.host());
+            firstBackend = DeviceBackend.preferredName(driver.host());
         }
         return DeviceChoice.machine(driver, firstBackend);
     }

@@ -159,7 +159,7 @@ public final class Swapper implements HotSwap {
     }
 
     private Placement open(String name, Site here, Ledger ledger) {
-        DeviceBackend backend = DeviceChoice.backend(host, name);
+        DeviceBackend backend = DeviceBackend.named(host, name);
         ledger.freeOnFailure(backend::close);
         return Placement.of(
                 name,
@@ -202,7 +202,7 @@ public final class Swapper implements HotSwap {
                 module.reload(driver.frontend(), ledger);
             }
             Placement present = here.placement();
-            if (!DeviceChoice.backend(host, present.name()).equals(present.backend())) {
+            if (!DeviceBackend.named(host, present.name()).equals(present.backend())) {
                 return new Move(here, open(present.name(), here, ledger), ledger).carryOut();
             }
             new KernelMove(here, present, ledger).carryOut();
