@@ -17,6 +17,7 @@ final class ObjectLoader {
     private static final int SYMBOL_TABLE = 2;
     private static final int RELOCATIONS = 4;
     private static final int FLAG_ALLOCATED = 2;
+    private static final int SOURCE_FILE = 4;
     private static final int R_X86_64_PC32 = 2;
     private static final int R_X86_64_PLT32 = 4;
 
@@ -70,11 +71,16 @@ final class ObjectLoader {
     /** Where a symbol lies in the {@link #image}. */
     int find(String name) {
         for (int symbol = 0; symbol < symbols.bytes() / SYMBOL_BYTES; symbol++) {
-            if (name(symbol).equals(name)) {
+            if (!isSourceFile(symbol) && name(symbol).equals(name)) {
                 return position(symbol);
             }
         }
         throw failure("it does not define " + name);
+    }
+
+    /** The name of the source file is a symbol too, and a kernel may have the same. */
+    private boolean isSourceFile(int symbol) {
+        return (file.get(symbols.offset() + symbol * SYMBOL_BYTES + 4) & 0xf) == SOURCE_FILE;
     }
 
     private void relocate(ByteBuffer image, Section relocations) {
