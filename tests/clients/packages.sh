@@ -13,6 +13,8 @@ use() {
     local cuda packages
     case $1 in
         cupy) cuda=13.0 packages=(cupy=14.0.1 python=3.12) ;;
+        jit12) cuda=12.9 packages=(cuda-nvrtc-dev libnvjitlink-dev cuda-cudart-dev) ;;
+        jit13) cuda=13.0 packages=(cuda-nvrtc-dev libnvjitlink-dev cuda-cudart-dev) ;;
         llama) cuda=13.0 packages=('llama.cpp=7700=cuda130*') ;;
         nvrtc) cuda=12.9 packages=(cuda-nvrtc) ;;
         # Later releases of numba, NumPy and NVVM break this numba-cuda's tests before they reach a driver.

@@ -1,4 +1,4 @@
-/* All that libcuda.so.1 and libnvrtc need from the operating system. */
+/* All that libcuda.so.1 and the forwarding shims need from the operating system. */
 #ifndef OS_H
 #define OS_H
 

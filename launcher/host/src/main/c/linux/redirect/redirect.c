@@ -4,7 +4,7 @@
  *
  * For each shim the installation has the links libraries/NAME/SONAME and libraries/all/SONAME beside this file, and
  * SONAME.needs for the bundle without which the shim is of no use. A shim that lies outside lib/ forwards to the
- * vendor's library, which it gets from dlopen("heddle-vendor:SONAME").
+ * vendor's library, which it loads by the name "heddle-vendor:SONAME".
  */
 #include <link.h>
 #include <unistd.h>

@@ -8,6 +8,8 @@ import dev.heddle.tests.support.Toolkit;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,6 +34,11 @@ class ClientHabitsTest {
         Command.onHeddle(Programs.cuda("clients/missing_barrier.cu")).run().succeeded();
     }
 
+    @Test
+    void aKernelMayHaveAnyName() {
+        Command.onHeddle(Programs.c("clients/kernel_names.c")).run().succeeded();
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {12, 13})
     void nvrtcGivesPtxInPlaceOfACubin(int major, @TempDir Path folder) throws IOException {
@@ -48,6 +55,45 @@ class ClientHabitsTest {
                 .containsExactly(major + ".42", "sm_86: 8 bytes, 'the PTX'", "compute_86: 0 bytes, ''");
         assertThat(Command.heddle("run", "--libs=none", client, vendors).run().out())
                 .contains("machine code");
+    }
+
+    @Test
+    void nvJitLinkKeepsThePtxAndTakesWhatNvrtcGaveAsACubin(@TempDir Path folder) throws IOException {
+        String soname = "libnvJitLink.so.13";
+        Path vendors = Files.copy(
+                Programs.c("clients/nvjitlink_stand_in.c", "-shared", "-fPIC", "-Wl,--default-symver,-soname," + soname),
+                folder.resolve(soname));
+        Path client = folder.resolve("client");
+        Command.of("cc", "-o", client, Programs.source("clients/nvjitlink_client.c"), vendors, "-Wl,-rpath," + folder)
+                .run()
+                .succeeded();
+
+        assertThat(Command.heddle("run", client).run().succeeded().lines())
+                .containsExactly(
+                        "option -arch=sm_86",
+                        "option -lineinfo",
+                        "machine code: type 1, 4 bytes",
+                        "from NVRTC: type 2, 7 bytes",
+                        "complete");
+    }
+
+    @Test
+    void theKernelsThatRunsUseAreSavedOnceAndCompile(@TempDir Path folder) throws IOException {
+        Path dump = folder.resolve("saved kernels");
+        Command.heddle("demo", "--backend=cpu", "--dump", dump).run().succeeded();
+        Command.heddle("demo", "--backend=cpu", "--dump", dump).run().succeeded();
+
+        try (Stream<Path> listing = Files.list(dump)) {
+            List<Path> files = listing.sorted().toList();
+            assertThat(files).hasSize(2);
+            assertThat(files.getFirst()).hasExtension("kernels").hasContent("saxpy");
+            assertThat(files.getLast()).hasExtension("ptx");
+            assertThat(Command.heddle("compile", "--target=cpu", "--emit=ir", "-o", "-", files.getLast())
+                            .run()
+                            .succeeded()
+                            .out())
+                    .contains("saxpy");
+        }
     }
 
     @Test
