@@ -24,6 +24,7 @@
     <module>bundles/driver</module>
     <module>bundles/kernel-ir</module>
     <module>bundles/kernel-cache</module>
+    <module>bundles/trace</module>
     <module>bundles/llvm</module>
     <module>bundles/rocm</module>
     <module>bundles/cpu-codegen</module>
@@ -50,6 +51,7 @@
     <heddle.home>${maven.multiModuleProjectDirectory}/target/heddle</heddle.home>
     <heddle.jars>${heddle.home}/bundles</heddle.jars>
     <heddle.errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</heddle.errorprone>
+    <gson.version>2.13.2</gson.version>
   </properties>
 
   <dependencyManagement>

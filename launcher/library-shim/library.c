@@ -93,7 +93,16 @@ int shim_property(int property, int *value) {
     return 0;
 }
 
+int shim_note_number(const char *name, int number) {
+    heddle_note(shim_library.name, name, number, NULL);
+    return number;
+}
+
+const char *shim_note_text(const char *name, const char *text) {
+    heddle_note(shim_library.name, name, 0, text);
+    return text;
+}
+
 int shim_missing(const char *name, atomic_flag *said) {
-    heddle_report_missing(name, said);
-    return shim_renumber(shim_library.on_unsupported);
+    return shim_renumber(heddle_report_missing(shim_library.name, name, shim_library.on_unsupported, said));
 }

@@ -35,6 +35,12 @@ const char *shim_result_description(int code, const char *otherwise);
 /* Stores the part of the version that a libraryPropertyType asks for, and returns a status. */
 int shim_property(int property, int *value);
 
+/* A function that answers without the bundle returns its status, version or text through one of these, for traces. */
+#define NOTED(number) shim_note_number(__func__, number)
+#define NOTED_TEXT(text) shim_note_text(__func__, text)
+int shim_note_number(const char *name, int number);
+const char *shim_note_text(const char *name, const char *text);
+
 int shim_missing(const char *name, atomic_flag *said);
 
 #define SHIM_MISSING(name)                 \

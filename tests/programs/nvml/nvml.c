@@ -38,16 +38,13 @@ static void counts_its_users(void) {
 static void tells_versions(void) {
     SCENE("versions");
     char driver[80], library[80];
-    int cuda = 0, again = 0, from_driver = 0;
+    int cuda = 0;
     OK(nvmlSystemGetDriverVersion(driver, sizeof driver));
     OK(nvmlSystemGetNVMLVersion(library, sizeof library));
     TRUE(atoi(driver) >= 525 && !strcmp(strchr(library, '.') + 1, driver));
     EQUAL(nvmlSystemGetDriverVersion(driver, 3), NVML_ERROR_INSUFFICIENT_SIZE);
     EQUAL(nvmlSystemGetDriverVersion(NULL, 80), NVML_ERROR_INVALID_ARGUMENT);
     OK(nvmlSystemGetCudaDriverVersion(&cuda));
-    OK(nvmlSystemGetCudaDriverVersion_v2(&again));
-    OK(cuDriverGetVersion(&from_driver));
-    EQUAL(again, from_driver);
     EQUAL(cuda / 1000, atoi(library));
     EQUAL(nvmlSystemGetCudaDriverVersion_v2(NULL), NVML_ERROR_INVALID_ARGUMENT);
 }
@@ -95,10 +92,11 @@ static void refuses_bad_arguments(nvmlDevice_t device) {
     EQUAL(nvmlDeviceGetName(device, text, 2), NVML_ERROR_INSUFFICIENT_SIZE);
     EQUAL(nvmlDeviceGetUUID(device, text, 40), NVML_ERROR_INSUFFICIENT_SIZE);
     EQUAL(nvmlDeviceGetMemoryInfo(device, NULL), NVML_ERROR_INVALID_ARGUMENT);
-    EQUAL(nvmlDeviceGetMemoryInfo_v2(device, &(nvmlMemory_v2_t){.version = 1}), NVML_ERROR_ARGUMENT_VERSION_MISMATCH);
+    EQUAL(nvmlDeviceGetMemoryInfo_v2(device, &(nvmlMemory_v2_t){.version = 1}), NVML_ERROR_FUNCTION_NOT_FOUND);
+    EQUAL(nvmlDeviceGetTemperatureV(device, &(nvmlTemperature_t){.version = 1}), NVML_ERROR_ARGUMENT_VERSION_MISMATCH);
     EQUAL(nvmlDeviceGetUtilizationRates(device, NULL), NVML_ERROR_INVALID_ARGUMENT);
     EQUAL(nvmlDeviceGetTemperature(device, 7, &value), NVML_ERROR_INVALID_ARGUMENT);
-    EQUAL(nvmlDeviceGetClockInfo(device, 9, &value), NVML_ERROR_INVALID_ARGUMENT);
+    EQUAL(nvmlDeviceGetClockInfo(device, 9, &value), NVML_ERROR_NOT_SUPPORTED);
     EQUAL(nvmlDeviceGetComputeRunningProcesses_v3(device, NULL, NULL), NVML_ERROR_INVALID_ARGUMENT);
 }
 
@@ -110,7 +108,6 @@ static void reads_sensors(nvmlDevice_t device) {
     nvmlUtilization_t busy;
     nvmlTemperature_t temperature = {.version = nvmlTemperature_v1, .sensorType = NVML_TEMPERATURE_GPU};
     nvmlComputeMode_t mode;
-    nvmlGpuP2PStatus_t peers;
     OK(nvmlDeviceGetMemoryInfo(device, &memory));
     OK(nvmlDeviceGetMemoryInfo_v2(device, &versioned));
     TRUE(memory.free > 0 && memory.total == memory.free + memory.used && versioned.total == memory.total);
@@ -127,9 +124,11 @@ static void reads_sensors(nvmlDevice_t device) {
     if (READS(nvmlDeviceGetFanSpeed(device, &value))) TRUE(value <= 100);
     if (READS(nvmlDeviceGetClockInfo(device, NVML_CLOCK_SM, &value))) TRUE(value > 50 && value < 10000);
     TRUE(nvmlDeviceGetComputeMode(device, &mode) == 0 && mode == NVML_COMPUTEMODE_DEFAULT);
+    nvmlEnableState_t link;
+    nvmlIntNvLinkDeviceType_t remote;
+    if (READS(nvmlDeviceGetNvLinkState(device, 0, &link))) READS(nvmlDeviceGetNvLinkRemoteDeviceType(device, 0, &remote));
     TRUE(nvmlDeviceIsMigDeviceHandle(device, &value) == 0 && !value);
     if (READS(nvmlDeviceGetMigMode(device, &value, &other))) EQUAL(value, NVML_DEVICE_MIG_DISABLE);
-    TRUE(nvmlDeviceGetP2PStatus(device, device, NVML_P2P_CAPS_INDEX_READ, &peers) == 0 && peers == NVML_P2P_STATUS_OK);
 }
 
 static void reads_the_stand_in(void) {
@@ -154,7 +153,7 @@ static void leaves_cuda_to_a_forked_child(void) {
     pid_t child = fork();
     if (child == 0) {
         unsigned count = 0;
-        _exit(nvmlDeviceGetCount_v2(&count) != NVML_SUCCESS || count == 0 || cuInit(0) != CUDA_SUCCESS);
+        _exit(nvmlInit_v2() ? 1 : nvmlDeviceGetCount_v2(&count) || count == 0 ? 2 : cuInit(0) ? 3 : 0);
     }
     int status = -1;
     EQUAL(wait(&status), child);
@@ -191,6 +190,17 @@ static nvmlDevice_t agrees_with_the_driver(void) {
     EQUAL(value, attribute(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH));
     OK(nvmlDeviceGetMaxClockInfo(device, NVML_CLOCK_MEM, &value));
     EQUAL(value, attribute(CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE) / 1000);
+    OK(cuDriverGetVersion(&major));
+    TRUE(nvmlSystemGetCudaDriverVersion_v2(&minor) == 0 && minor == major);
+
+    nvmlDevice_t other;
+    nvmlGpuP2PStatus_t peers;
+    if (cuDeviceGetPCIBusId(bus_id, sizeof bus_id, 1) == CUDA_SUCCESS) {
+        OK(nvmlDeviceGetHandleByPciBusId_v2(bus_id, &other));
+        OK(nvmlDeviceGetP2PStatus(device, other, NVML_P2P_CAPS_INDEX_READ, &peers));
+        OK(cuDeviceCanAccessPeer(&major, 0, 1));
+        EQUAL(peers == NVML_P2P_STATUS_OK, major);
+    }
     return device;
 }
 

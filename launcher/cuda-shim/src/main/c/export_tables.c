@@ -76,13 +76,11 @@ static const struct {
     {"\x0c\xa5\x0b\x8c\x10\x04\x92\x9a\x89\xa7\xd0\xdf\x10\xe7\x72\x86", context_creation},
 };
 
-SHIM_EXPORT int cuGetExportTable(const void **table, const void *id) {
-    if (!table || !id) return CUDA_ERROR_INVALID_VALUE;
-    for (size_t i = 0; i < sizeof tables / sizeof *tables; i++)
-        if (!memcmp(tables[i].id, id, 16)) {
-            *table = tables[i].table;
-            return CUDA_SUCCESS;
-        }
+SHIM_EXPORT int cuGetExportTable(const void **table, const unsigned char *id) {
+    if (!table || !id) return shim_note(THIS_CALL, CUDA_ERROR_INVALID_VALUE, "...");
     *table = NULL;
-    return CUDA_ERROR_INVALID_VALUE;
+    for (size_t i = 0; i < sizeof tables / sizeof *tables; i++)
+        if (!memcmp(tables[i].id, id, 16)) *table = tables[i].table;
+    return shim_note(THIS_CALL, *table ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE, "pExportTableId=%02x%02x%02x%02x-...",
+                     id[0], id[1], id[2], id[3]);
 }

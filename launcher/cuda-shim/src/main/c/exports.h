@@ -49,8 +49,11 @@ static inline uint64_t double_bits(double value) {
     return bits;
 }
 
-/* Tells the user of a function that is not implemented, once. libcuda.so.1 has this and what follows. */
-SHIM_EXPORT void heddle_report_missing(const char *name, atomic_flag *said);
+/* Tells the user of a function that is not implemented, once, and returns its result. libcuda.so.1 has all of these. */
+SHIM_EXPORT int heddle_report_missing(const char *api, const char *name, int result, atomic_flag *said);
+
+/* If the run is traced, records a call that a library's shim has answered: with a number, or else a constant text. */
+SHIM_EXPORT void heddle_note(const char *api, const char *name, int result, const char *text);
 
 /* The slots of a library's frame that come before the arguments, as in Invocation.java. */
 enum { FRAME_ANSWER, FRAME_STATUS, FRAME_RELEASE };

@@ -11,7 +11,7 @@ static atomic_bool started;
 static _Thread_local uint64_t thread_record;
 
 int shim_forward(int function, uint64_t *frame) {
-    if (!started) return CUDA_ERROR_NOT_INITIALIZED;
+    if (!started) return shim_note((struct shim_call){.function = function}, CUDA_ERROR_NOT_INITIALIZED, "...");
     frame[0] = thread_record;
     int result = heddle_call(HEDDLE_API_CUDA, function, frame);
     if (frame[0] != thread_record) {
@@ -22,28 +22,37 @@ int shim_forward(int function, uint64_t *frame) {
     return result;
 }
 
-void heddle_report_missing(const char *name, atomic_flag *said) {
+int heddle_report_missing(const char *api, const char *name, int result, atomic_flag *said) {
     if (!atomic_flag_test_and_set(said)) fprintf(stderr, "heddle: %s is not implemented\n", name);
+    heddle_note(api, name, result, NULL);
+    return result;
+}
+
+void heddle_note(const char *api, const char *name, int result, const char *text) {
+    shim_note((struct shim_call){.api = api, .symbol = name, .text = text}, result, "...");
 }
 
 int shim_missing(const char *name, atomic_flag *said) {
-    heddle_report_missing(name, said);
-    return CUDA_ERROR_NOT_SUPPORTED;
+    return heddle_report_missing("cuda", name, CUDA_ERROR_NOT_SUPPORTED, said);
+}
+
+int shim_start(void) {
+    int result = heddle_start();
+    if (!result && !atomic_exchange(&started, true)) shim_deliver_notes();
+    return result;
+}
+
+bool shim_has_started(void) {
+    return started;
 }
 
 SHIM_EXPORT int cuInit(unsigned flags) {
-    if (flags) return CUDA_ERROR_INVALID_VALUE;
-    int result = heddle_start();
-    if (result) return result;
-    started = true;
-    return internal_initialize();
+    struct shim_call call = {.symbol = __func__, .start = shim_clock()};
+    int result = flags ? CUDA_ERROR_INVALID_VALUE : shim_start();
+    return shim_note(call, result ? result : internal_initialize(), "Flags=%u", flags);
 }
 
 /* Many of a library's functions need no device, so this looks for none. */
 int heddle_call_library(const char *name, int function, uint64_t *frame) {
-    if (!started) {
-        if (heddle_start()) return CUDA_ERROR_NOT_INITIALIZED;
-        started = true;
-    }
-    return internal_callLibrary(name, function, frame);
+    return started || !shim_start() ? internal_callLibrary(name, function, frame) : CUDA_ERROR_NOT_INITIALIZED;
 }

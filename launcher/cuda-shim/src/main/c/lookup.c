@@ -5,9 +5,9 @@ enum { LEGACY_STREAM = 1, PER_THREAD_STREAM = 2 };
 enum { SYMBOL_FOUND, SYMBOL_NOT_FOUND, VERSION_NOT_SUFFICIENT };
 
 SHIM_EXPORT int cuDriverGetVersion(int *version) {
-    if (!version) return CUDA_ERROR_INVALID_VALUE;
+    if (!version) return shim_note(THIS_CALL, CUDA_ERROR_INVALID_VALUE, "driverVersion=NULL");
     *version = DRIVER_VERSION;
-    return CUDA_SUCCESS;
+    return shim_note(THIS_CALL, CUDA_SUCCESS, "driverVersion=[%d]", DRIVER_VERSION);
 }
 
 static int explain(int code, bool by_name, const char **text) {
@@ -21,9 +21,13 @@ static int explain(int code, bool by_name, const char **text) {
     return CUDA_ERROR_INVALID_VALUE;
 }
 
-SHIM_EXPORT int cuGetErrorName(int code, const char **name) { return explain(code, true, name); }
+SHIM_EXPORT int cuGetErrorName(int code, const char **name) {
+    return shim_note(THIS_CALL, explain(code, true, name), "error=%d", code);
+}
 
-SHIM_EXPORT int cuGetErrorString(int code, const char **description) { return explain(code, false, description); }
+SHIM_EXPORT int cuGetErrorString(int code, const char **description) {
+    return shim_note(THIS_CALL, explain(code, false, description), "error=%d", code);
+}
 
 /* The index of the first entry whose name is not below this one. */
 static size_t first_entry(const char *name) {
@@ -38,7 +42,7 @@ static size_t first_entry(const char *name) {
     return low;
 }
 
-SHIM_EXPORT int cuGetProcAddress_v2(const char *name, void **function, int version, uint64_t flags, int *status) {
+static int look_up(const char *name, void **function, int version, uint64_t flags, int *status) {
     if (!name || !function || version > DRIVER_VERSION || flags > PER_THREAD_STREAM) return CUDA_ERROR_INVALID_VALUE;
     bool known = false;
     void *legacy = NULL, *per_thread = NULL;
@@ -52,7 +56,19 @@ SHIM_EXPORT int cuGetProcAddress_v2(const char *name, void **function, int versi
     return CUDA_SUCCESS;
 }
 
+static int note_lookup(struct shim_call call, int result, const char *name, void **function, int version, uint64_t flags) {
+    /* A name with such characters is no function's, and must not pass for more arguments. */
+    const char *shown = name ? name : "";
+    return shim_note(call, result, "symbol=\"%.*s\", pfn=[%p], driverVersion=%d, flags=%u", (int)strcspn(shown, "\"\\"), shown,
+                     result ? NULL : *function, version, (unsigned)flags);
+}
+
+SHIM_EXPORT int cuGetProcAddress_v2(const char *name, void **function, int version, uint64_t flags, int *status) {
+    return note_lookup(THIS_CALL, look_up(name, function, version, flags, status), name, function, version, flags);
+}
+
 SHIM_EXPORT int cuGetProcAddress(const char *name, void **function, int version, uint64_t flags) {
-    int result = cuGetProcAddress_v2(name, function, version, flags, NULL);
-    return result == CUDA_SUCCESS && !*function ? CUDA_ERROR_NOT_FOUND : result;
+    int result = look_up(name, function, version, flags, NULL);
+    if (result == CUDA_SUCCESS && !*function) result = CUDA_ERROR_NOT_FOUND;
+    return note_lookup(THIS_CALL, result, name, function, version, flags);
 }

@@ -3,10 +3,10 @@
 
 SHIM_EXPORT int cufftGetVersion(int *version) {
     if (version) *version = shim_version.major * 1000 + shim_version.minor * 100 + shim_version.patch;
-    return CUFFT_SUCCESS;
+    return NOTED(CUFFT_SUCCESS);
 }
 
 SHIM_EXPORT int cufftGetProperty(int property, int *value) {
-    if (!value) return CUFFT_INVALID_VALUE;
-    return shim_property(property, value) == CUFFT_SUCCESS ? CUFFT_SUCCESS : CUFFT_INVALID_TYPE;
+    if (!value) return NOTED(CUFFT_INVALID_VALUE);
+    return NOTED(shim_property(property, value) == CUFFT_SUCCESS ? CUFFT_SUCCESS : CUFFT_INVALID_TYPE);
 }

@@ -12,28 +12,32 @@ enum { ALL_INIT_FLAGS = 7 };
 
 static atomic_int users;
 
-SHIM_EXPORT int nvmlInitWithFlags(unsigned flags) {
+static int add_user(unsigned flags) {
     if (flags & ~ALL_INIT_FLAGS) return NVML_ERROR_INVALID_ARGUMENT;
     users++;
     return NVML_SUCCESS;
 }
 
+SHIM_EXPORT int nvmlInitWithFlags(unsigned flags) {
+    return NOTED(add_user(flags));
+}
+
 SHIM_EXPORT int nvmlInit_v2(void) {
-    return nvmlInitWithFlags(0);
+    return NOTED(add_user(0));
 }
 
 SHIM_EXPORT int nvmlInit(void) {
-    return nvmlInitWithFlags(0);
+    return NOTED(add_user(0));
 }
 
 SHIM_EXPORT int nvmlShutdown(void) {
     int before = users;
     while (before > 0 && !atomic_compare_exchange_weak(&users, &before, before - 1)) continue;
-    return before > 0 ? NVML_SUCCESS : NVML_ERROR_UNINITIALIZED;
+    return NOTED(before > 0 ? NVML_SUCCESS : NVML_ERROR_UNINITIALIZED);
 }
 
 SHIM_EXPORT const char *nvmlErrorString(int result) {
-    return shim_result_description(result, "Unknown Error");
+    return NOTED_TEXT(shim_result_description(result, "Unknown Error"));
 }
 
 static int put_version(char *version, unsigned length, const char *prefix) {
@@ -45,17 +49,17 @@ static int put_version(char *version, unsigned length, const char *prefix) {
 }
 
 SHIM_EXPORT int nvmlSystemGetDriverVersion(char *version, unsigned length) {
-    return put_version(version, length, "");
+    return NOTED(put_version(version, length, ""));
 }
 
 SHIM_EXPORT int nvmlSystemGetNVMLVersion(char *version, unsigned length) {
-    return put_version(version, length, "13.");
+    return NOTED(put_version(version, length, "13."));
 }
 
 SHIM_EXPORT int nvmlSystemGetCudaDriverVersion_v2(int *version) {
-    if (!version) return NVML_ERROR_INVALID_ARGUMENT;
+    if (!version) return NOTED(NVML_ERROR_INVALID_ARGUMENT);
     *version = DRIVER_VERSION;
-    return NVML_SUCCESS;
+    return NOTED(NVML_SUCCESS);
 }
 
 SHIM_EXPORT int nvmlSystemGetCudaDriverVersion(int *version) {

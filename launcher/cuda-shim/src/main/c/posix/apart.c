@@ -101,6 +101,7 @@ static bool ask(struct request request, uint64_t *frame, int *result) {
 int heddle_call_library_apart(const char *name, int function, uint64_t *frame, size_t slots) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, watch_forks);
+    struct shim_call call = {.api = name, .function = function, .start = shim_clock()};
     struct request request = {function, slots};
     int result = CUDA_ERROR_NOT_INITIALIZED;
     pthread_mutex_lock(&lock);
@@ -111,5 +112,7 @@ int heddle_call_library_apart(const char *name, int function, uint64_t *frame, s
         if (!here && !(start_server(name) && ask(request, frame, &result))) hang_up();
     }
     pthread_mutex_unlock(&lock);
-    return here ? heddle_call_library(name, function, frame) : result;
+    if (here) return heddle_call_library(name, function, frame);
+    if (!result) shim_note(call, frame[FRAME_STATUS], "...");
+    return result;
 }

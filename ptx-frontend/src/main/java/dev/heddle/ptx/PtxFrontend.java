@@ -75,6 +75,11 @@ public final class PtxFrontend implements Frontend {
     }
 
     @Override
+    public List<byte[]> texts(MemorySegment image) {
+        return unitsOfLinkInput(image).stream().map(Payload::bytes).toList();
+    }
+
+    @Override
     public void check(MemorySegment input) {
         for (Payload unit : unitsOfLinkInput(input)) {
             new PtxModule(List.of(unit), cache).verify(Verifier.Role.LINK_INPUT);

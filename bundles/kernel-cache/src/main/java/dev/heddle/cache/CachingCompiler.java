@@ -8,6 +8,7 @@ import dev.heddle.api.codegen.KernelCache;
 import dev.heddle.api.codegen.KernelCompiler;
 import dev.heddle.api.codegen.Target;
 import dev.heddle.api.frontend.Kernel;
+import dev.heddle.api.trace.Tracer;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -27,6 +28,7 @@ final class CachingCompiler implements KernelCompiler {
     private final Host host;
     private final KernelCache cache;
     private final boolean keepsHistory;
+    private final boolean traced;
     private final Collection<Compilation> history = new ConcurrentLinkedQueue<>();
     private final Map<String, CompletableFuture<byte[]>> running = new ConcurrentHashMap<>();
 
@@ -34,6 +36,7 @@ final class CachingCompiler implements KernelCompiler {
         this.host = host;
         this.cache = cache;
         this.keepsHistory = host.setting("HEDDLE_STATS").isPresent();
+        this.traced = host.setting(Tracer.SETTING).isPresent();
     }
 
     @Override
@@ -83,6 +86,9 @@ final class CachingCompiler implements KernelCompiler {
     }
 
     private void note(Kernel kernel, Target target, boolean fromCache, long start) {
+        if (traced) {
+            host.service(Tracer.class).compiled(kernel, target, fromCache, start);
+        }
         if (keepsHistory) {
             history.add(new Compilation(kernel.name(), target, fromCache, Duration.ofNanos(System.nanoTime() - start)));
         }
@@ -142,6 +148,9 @@ final class CachingCompiler implements KernelCompiler {
         }
 
         private void fail(Throwable cause) {
+            if (traced) {
+                host.service(Tracer.class).failedToCompile(kernel);
+            }
             running.remove(key);
             result.completeExceptionally(cause);
         }

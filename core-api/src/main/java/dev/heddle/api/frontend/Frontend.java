@@ -34,6 +34,9 @@ public interface Frontend {
     /** Whether an image's PTX names a texture or a surface. Fails as {@link #load} does if it has none. */
     boolean usesTextures(MemorySegment image);
 
+    /** The PTX of an image or of a link's input, unchecked: a text for each unit. Fails as {@link #load} does if it has none. */
+    List<byte[]> texts(MemorySegment image);
+
     /** Checks one input of a link, as {@link #link} would read it. */
     void check(MemorySegment input);
 

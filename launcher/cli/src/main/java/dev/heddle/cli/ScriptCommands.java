@@ -46,6 +46,13 @@ final class ScriptCommands {
         String libraries = "";
 
         @Option(
+                names = "--trace",
+                paramLabel = "FILE",
+                description = "Record every call, compile, copy and kernel: as text, or as a timeline for Perfetto if"
+                        + " FILE ends in .json. May be repeated. (HEDDLE_TRACE)")
+        List<Path> traces = new ArrayList<>();
+
+        @Option(
                 names = "--stats",
                 description = "Print launches, kernel times and compile times at exit. (HEDDLE_STATS)")
         boolean stats;

@@ -21,7 +21,7 @@ record ApiFunction(
         List<Parameter> parameters) {
     record Variant(String symbol, int since) {}
 
-    record Parameter(String name, Passing passing) {}
+    record Parameter(String type, String name, Passing passing) {}
 
     sealed interface Implementation {}
 

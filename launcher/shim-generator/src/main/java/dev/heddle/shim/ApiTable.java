@@ -107,19 +107,25 @@ final class ApiTable {
 
     private ApiFunction.Parameter parameter(String declaration) {
         if (declaration.contains("*")) {
-            return new ApiFunction.Parameter(declaration.substring(declaration.lastIndexOf('*') + 1), Passing.POINTER);
+            int end = declaration.lastIndexOf('*') + 1;
+            return new ApiFunction.Parameter(
+                    declaration.substring(0, end), declaration.substring(end), Passing.POINTER);
         }
         int space = declaration.lastIndexOf(' ');
         Passing passing = types.get(declaration.substring(0, space));
         if (passing == null) {
             throw new IllegalArgumentException("no type line for " + declaration);
         }
-        return new ApiFunction.Parameter(declaration.substring(space + 1), passing);
+        return new ApiFunction.Parameter(declaration.substring(0, space), declaration.substring(space + 1), passing);
     }
 
     /** What the names of failures start with. */
     String resultPrefix() {
         return resultPrefix;
+    }
+
+    Map<String, Passing> types() {
+        return types;
     }
 
     String javaPackage() {

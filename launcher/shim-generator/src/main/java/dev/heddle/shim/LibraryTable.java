@@ -215,6 +215,10 @@ final class LibraryTable {
         return resultPrefix;
     }
 
+    Map<String, Passing> types() {
+        return types;
+    }
+
     String javaPackage() {
         return javaPackage;
     }

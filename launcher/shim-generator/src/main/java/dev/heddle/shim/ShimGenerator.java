@@ -40,6 +40,7 @@ public final class ShimGenerator {
     private static void driverShim(ApiTable table, Path out) throws IOException {
         write(out.resolve("api.h"), ShimSource.header(table));
         write(out.resolve("exports.c"), ShimSource.exports(table));
+        write(out.resolve("listing.txt"), ListingText.of(table));
     }
 
     private static void driverDispatch(ApiTable table, Path out) throws IOException {
@@ -54,6 +55,7 @@ public final class ShimGenerator {
             Path shim = build.resolve("shims").resolve(table.name());
             write(shim.resolve("api.h"), LibraryShimSource.header(table));
             write(shim.resolve("exports.c"), LibraryShimSource.exports(table));
+            write(shim.resolve("listing.txt"), ListingText.of(table));
             for (LibraryTable.Release release : table.releases()) {
                 write(shim.resolve(release.soname() + ".c"), LibraryShimSource.version(table, release));
                 write(shim.resolve(release.soname() + ".map"), LibraryShimSource.versionScript(table, release));

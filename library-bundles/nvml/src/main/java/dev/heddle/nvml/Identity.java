@@ -45,7 +45,7 @@ final class Identity {
         if (withLongId) {
             info.put(LONG_BUS_ID, busId("%08X", pci));
         }
-        ProgramMemory.put(call, out, info.array());
+        ProgramMemory.put(call, out, info);
     }
 
     private static byte[] busId(String domainFormat, DeviceProperties.PciAddress pci) {
@@ -83,7 +83,7 @@ final class Identity {
     }
 
     static void peerStatus(LibraryCall call, long one, long other, int capability, long out) {
-        boolean reaches = Listing.device(call, one).canReach(Listing.device(call, other)) || one == other;
+        boolean reaches = Listing.device(call, one).canReach(Listing.device(call, other));
         Result.INVALID_ARGUMENT.unless(capability >= 0 && capability <= LAST_CAPABILITY);
         ProgramMemory.putInt(call, out, reaches && capability != OVER_NVLINK ? PEERS_OK : PEERS_NOT_SUPPORTED);
     }

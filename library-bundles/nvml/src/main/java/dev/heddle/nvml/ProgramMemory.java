@@ -47,7 +47,10 @@ final class ProgramMemory {
         return new String(padded, StandardCharsets.UTF_8).replace("\0", "");
     }
 
-    static void put(LibraryCall call, long pointer, byte[] bytes) {
+    /** Stores all of a {@link #structure}, whatever its position. */
+    static void put(LibraryCall call, long pointer, ByteBuffer structure) {
+        byte[] bytes = new byte[structure.capacity()];
+        structure.get(0, bytes);
         if (isApart(call, pointer)) {
             send(order(ORDER_WRITE, pointer, bytes.length));
             send(bytes);
@@ -57,18 +60,18 @@ final class ProgramMemory {
     }
 
     static void putInt(LibraryCall call, long pointer, int value) {
-        put(call, pointer, structure(Integer.BYTES).putInt(value).array());
+        put(call, pointer, structure(Integer.BYTES).putInt(value));
     }
 
     static void putLong(LibraryCall call, long pointer, long value) {
-        put(call, pointer, structure(Long.BYTES).putLong(value).array());
+        put(call, pointer, structure(Long.BYTES).putLong(value));
     }
 
     static void putString(LibraryCall call, long pointer, int capacity, String text) {
         byte[] bytes = (text + "\0").getBytes(StandardCharsets.UTF_8);
         Result.INVALID_ARGUMENT.unless(pointer != 0);
         Result.INSUFFICIENT_SIZE.unless(bytes.length <= Integer.toUnsignedLong(capacity));
-        put(call, pointer, bytes);
+        put(call, pointer, ByteBuffer.wrap(bytes));
     }
 
     /** Also refuses a null pointer. */

@@ -45,22 +45,17 @@ final class Readings {
         long total = device.properties().totalMemory();
         long used = Math.clamp(monitor(call).usedMemory(device), 0, total);
         ByteBuffer info = ProgramMemory.structure(3 * Long.BYTES);
-        ProgramMemory.put(
-                call,
-                out,
-                info.putLong(total).putLong(total - used).putLong(used).array());
+        ProgramMemory.put(call, out, info.putLong(total).putLong(total - used).putLong(used));
     }
 
     static void versionedMemory(LibraryCall call, long handle, long out) {
         Device device = Listing.device(call, handle);
-        Result.ARGUMENT_VERSION_MISMATCH.unless(ProgramMemory.getInt(call, out) == MEMORY_VERSION_2);
+        Result.FUNCTION_NOT_FOUND.unless(ProgramMemory.getInt(call, out) == MEMORY_VERSION_2);
         // Behind the total come the reserved bytes, and then the first version's other fields.
         memory(call, handle, out + 2 * Long.BYTES);
         ByteBuffer head = ProgramMemory.structure(2 * Long.BYTES);
         ProgramMemory.put(
-                call,
-                out + Long.BYTES,
-                head.putLong(device.properties().totalMemory()).array());
+                call, out + Long.BYTES, head.putLong(device.properties().totalMemory()));
     }
 
     /** Where only the memory's share is unknown it is 0, since callers cannot do without the other. */
@@ -105,7 +100,7 @@ final class Readings {
             }
         }
         if (!users.isEmpty()) {
-            ProgramMemory.put(call, out, infos.array());
+            ProgramMemory.put(call, out, infos);
         }
     }
 }

@@ -16,8 +16,7 @@ enum Sensor {
         return switch (type) {
             case 0, 1 -> CORE_MEGAHERTZ;
             case 2 -> MEMORY_MEGAHERTZ;
-            case 3 -> throw Result.NOT_SUPPORTED.failure();
-            default -> throw Result.INVALID_ARGUMENT.failure();
+            default -> throw Result.NOT_SUPPORTED.failure();
         };
     }
 }

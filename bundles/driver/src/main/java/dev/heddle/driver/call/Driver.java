@@ -7,6 +7,7 @@ import dev.heddle.api.Host;
 import dev.heddle.api.Status;
 import dev.heddle.api.frontend.Frontend;
 import dev.heddle.api.swap.HotSwap;
+import dev.heddle.api.trace.Tracer;
 import dev.heddle.driver.context.Context;
 import dev.heddle.driver.device.DeviceChoice;
 import dev.heddle.driver.device.VisibleDevice;
@@ -17,6 +18,7 @@ import dev.heddle.driver.memory.AddressSpace;
 import dev.heddle.driver.module.LinkedImages;
 import dev.heddle.driver.module.TextureConflict;
 import dev.heddle.driver.swap.Swapper;
+import dev.heddle.driver.trace.Trace;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -40,6 +42,7 @@ public final class Driver {
     private final Set<String> reported = new HashSet<>();
     private final @Nullable Statistics statistics;
     private final @Nullable Swapper swapper;
+    private final @Nullable Trace trace;
     private final boolean launchesBlock;
     private volatile List<VisibleDevice> devices = List.of();
     private volatile boolean exiting;
@@ -49,6 +52,7 @@ public final class Driver {
     Driver(Host host) {
         this.host = host;
         this.statistics = host.setting("HEDDLE_STATS").isPresent() ? new Statistics(host) : null;
+        this.trace = host.setting(Tracer.SETTING).isPresent() ? new Trace(this) : null;
         this.launchesBlock = host.setting("CUDA_LAUNCH_BLOCKING").orElse("0").equals("1");
         this.swapper = HotSwap.isEnabled(host) ? new Swapper(this, host) : null;
     }
@@ -74,6 +78,9 @@ public final class Driver {
         }
         if (statistics != null) {
             statistics.print();
+        }
+        if (trace != null) {
+            trace.flush();
         }
     }
 
@@ -105,7 +112,8 @@ public final class Driver {
     }
 
     public Frontend frontend() {
-        return host.service(Frontend.class);
+        Frontend frontend = host.service(Frontend.class);
+        return trace == null ? frontend : trace.tracer().watched(frontend);
     }
 
     public Handles handles() {
@@ -154,6 +162,11 @@ public final class Driver {
         return statistics;
     }
 
+    /** Null unless the run is traced. */
+    public @Nullable Trace trace() {
+        return trace;
+    }
+
     /** Whether {@code CUDA_LAUNCH_BLOCKING} asks for each launch to be waited for. */
     public boolean launchesBlock() {
         return launchesBlock;
@@ -172,7 +185,10 @@ public final class Driver {
     }
 
     /** Tells the user why a call failed, once, unless it is a failure that programs expect and handle. */
-    void explain(HeddleException failure) {
+    public void explain(HeddleException failure) {
+        if (trace != null) {
+            trace.tracer().remark(String.valueOf(failure.getMessage()));
+        }
         Status status = failure.status();
         if (status != Status.OUT_OF_MEMORY
                 && status != Status.NOT_FOUND

@@ -4,15 +4,18 @@ import static dev.heddle.driver.call.Checks.require;
 
 import dev.heddle.api.Dim3;
 import dev.heddle.api.backend.Launch;
+import dev.heddle.api.backend.LoadedKernel;
 import dev.heddle.driver.call.Result;
 import dev.heddle.driver.context.Context;
 import dev.heddle.driver.device.Limits;
 import dev.heddle.driver.module.DeviceFunction;
 import dev.heddle.driver.stream.Operation;
 import dev.heddle.driver.stream.Stream;
+import dev.heddle.driver.trace.Trace;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** A checked launch of a function. */
 public record KernelLaunch(DeviceFunction function, Launch launch) implements Operation {
@@ -68,11 +71,17 @@ public record KernelLaunch(DeviceFunction function, Launch launch) implements Op
         if (prepared.numberOffset() >= 0) {
             bound = with(bound, prepared.numberOffset(), NUMBERS.incrementAndGet());
         }
-        Statistics statistics = context.driver().statistics();
-        if (statistics == null) {
-            stream.queue().launch(prepared.code(), bound);
+        launch(stream, prepared.code(), bound, context.driver().trace());
+    }
+
+    private void launch(Stream stream, LoadedKernel code, Launch bound, @Nullable Trace trace) {
+        Statistics statistics = stream.context().driver().statistics();
+        if (trace != null) {
+            trace.kernel(stream, function, bound, () -> launch(stream, code, bound, null));
+        } else if (statistics == null) {
+            stream.queue().launch(code, bound);
         } else {
-            statistics.launch(function, stream, prepared.code(), bound);
+            statistics.launch(function, stream, code, bound);
         }
     }
 

@@ -1,6 +1,8 @@
 package dev.heddle.driver.library;
 
+import dev.heddle.api.HeddleException;
 import dev.heddle.api.Host;
+import dev.heddle.api.Status;
 import dev.heddle.api.backend.DeviceProperties;
 import dev.heddle.api.backend.Extent;
 import dev.heddle.api.backend.Region;
@@ -9,7 +11,9 @@ import dev.heddle.api.library.LibraryException;
 import dev.heddle.api.library.Machine;
 import dev.heddle.api.library.Work;
 import dev.heddle.api.os.NativeMemory;
+import dev.heddle.api.trace.Tracer;
 import dev.heddle.driver.call.Caller;
+import dev.heddle.driver.call.CudaException;
 import dev.heddle.driver.call.Driver;
 import dev.heddle.driver.context.Context;
 import dev.heddle.driver.device.VisibleDevice;
@@ -17,6 +21,7 @@ import dev.heddle.driver.memory.Copy;
 import dev.heddle.driver.memory.Endpoint;
 import dev.heddle.driver.memory.LibraryMemory;
 import dev.heddle.driver.stream.Stream;
+import dev.heddle.driver.trace.Trace;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -37,24 +42,57 @@ public final class Invocation implements LibraryCall {
 
     private final Caller caller;
     private final Driver driver;
-    private final int release;
+    private final String library;
+    private final int function;
+    private final long frame;
     private final @Nullable VisibleDevice chosen;
 
-    private Invocation(Caller caller, int release, @Nullable VisibleDevice chosen) {
+    private Invocation(Caller caller, String library, int function, long frame, @Nullable VisibleDevice chosen) {
         this.caller = caller;
         this.driver = caller.driver();
-        this.release = release;
+        this.library = library;
+        this.function = function;
+        this.frame = frame;
         this.chosen = chosen;
     }
 
     /** Leaves the library's own answer or status in the frame. The shim turns a failure of the driver's into a status. */
     public static void callLibrary(Caller caller, long name, int function, long frame) {
-        Invocation call = new Invocation(caller, NativeMemory.getInt(frame + RELEASE), null);
+        Invocation call = new Invocation(caller, caller.driver().libraries().nameAt(name), function, frame, null);
+        Trace trace = caller.driver().trace();
+        if (trace == null) {
+            call.run();
+        } else {
+            call.runTraced(trace);
+        }
+    }
+
+    private void run() {
         try {
-            long answer = caller.driver().libraries().api(name).call(call, function, frame + ARGUMENTS);
+            long answer = driver.libraries().api(library).call(this, function, frame + ARGUMENTS);
             NativeMemory.putLong(frame + ANSWER, answer);
         } catch (LibraryException e) {
             NativeMemory.putLong(frame + STATUS, e.code());
+        }
+    }
+
+    private void runTraced(Trace trace) {
+        long start = System.nanoTime();
+        int failure = Status.UNKNOWN.code();
+        try {
+            run();
+            failure = 0;
+        } catch (CudaException e) {
+            failure = e.code();
+            throw e;
+        } catch (HeddleException e) {
+            failure = e.status().code();
+            driver.explain(e);
+            throw new CudaException(e.status());
+        } finally {
+            // A function has either a status or a value.
+            long result = NativeMemory.getLong(frame + STATUS) | NativeMemory.getLong(frame + ANSWER);
+            trace.called(new Tracer.Call(library, function, false, frame + ARGUMENTS, result, failure, start));
         }
     }
 
@@ -65,7 +103,7 @@ public final class Invocation implements LibraryCall {
 
     @Override
     public int release() {
-        return release;
+        return NativeMemory.getInt(frame + RELEASE);
     }
 
     @Override
@@ -112,7 +150,7 @@ public final class Invocation implements LibraryCall {
     @Override
     public LibraryCall onDevice(int ordinal) {
         driver.initialize();
-        return new Invocation(caller, release, caller.device(ordinal));
+        return new Invocation(caller, library, function, frame, caller.device(ordinal));
     }
 
     @Override
@@ -129,7 +167,7 @@ public final class Invocation implements LibraryCall {
     @Override
     public void submit(long handle, Work work) {
         Stream stream = stream(handle);
-        stream.submit(new LibraryWork(stream.context(), work));
+        stream.submit(new LibraryWork(stream.context(), library, function, work));
         if (driver.launchesBlock() && stream.capturing() == null) {
             stream.synchronize();
         }
@@ -141,7 +179,7 @@ public final class Invocation implements LibraryCall {
         stream.forbidCapture();
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment landing = arena.allocate(bytes, Long.BYTES);
-            stream.submit(new LibraryWork(stream.context(), queue -> {
+            stream.submit(new LibraryWork(stream.context(), library, function, queue -> {
                 long result = queue.scratch(bytes);
                 query.enqueue(queue, result);
                 if (bytes > 0) {

@@ -30,7 +30,8 @@ public final class LibraryState {
 
     private final Driver driver;
     private final OwnKernels kernels;
-    private final Map<Long, LibraryApi> byNameAddress = new ConcurrentHashMap<>();
+    private final Map<Long, String> names = new ConcurrentHashMap<>();
+    private final Map<String, LibraryApi> apis = new ConcurrentHashMap<>();
     private final Map<Object, Published> published = Collections.synchronizedMap(new IdentityHashMap<>());
     private final Set<Workbench> workbenches = ConcurrentHashMap.newKeySet();
     private @Nullable String firstBackend;
@@ -60,12 +61,16 @@ public final class LibraryState {
         return kernels;
     }
 
-    /** The rules of the library whose name is at an address in its shim, which is never unloaded. */
-    LibraryApi api(long name) {
-        LibraryApi api = byNameAddress.get(name);
+    /** The name that is at an address in a library's shim, which is never unloaded. */
+    String nameAt(long address) {
+        return names.computeIfAbsent(address, NativeMemory::getString);
+    }
+
+    LibraryApi api(String name) {
+        LibraryApi api = apis.get(name);
         if (api == null) {
-            api = service(LibraryApi.class, NativeMemory.getString(name));
-            byNameAddress.put(name, api);
+            api = service(LibraryApi.class, name);
+            apis.put(name, api);
         }
         return api;
     }

@@ -7,9 +7,14 @@ import dev.heddle.driver.context.Context;
 import dev.heddle.driver.launch.KernelLaunch;
 import dev.heddle.driver.stream.Operation;
 import dev.heddle.driver.stream.Stream;
+import dev.heddle.driver.trace.Trace;
 
-/** A library's work in a stream or a graph. To a program that looks into the graph it is one kernel. */
-public record LibraryWork(Context context, Work work) implements Operation {
+/**
+ * A library's work in a stream or a graph. To a program that looks into the graph it is one kernel.
+ *
+ * @param library the name of the table in which {@code function} is the index of the call that made it
+ */
+public record LibraryWork(Context context, String library, int function, Work work) implements Operation {
     /** It traps, so that a copy of the node that is made from its parameters cannot pass for the work. */
     private static final PtxKernel STAND_IN = new PtxKernel("""
             .version 7.0
@@ -20,10 +25,16 @@ public record LibraryWork(Context context, Work work) implements Operation {
 
     @Override
     public void enqueue(Stream stream) {
-        if (stream.context().equals(context)) {
-            stream.channel().workbench(context).enqueue(stream, work);
-        } else {
+        if (!stream.context().equals(context)) {
             context.streams().runFor(stream, this);
+            return;
+        }
+        Workbench workbench = stream.channel().workbench(context);
+        Trace trace = context.driver().trace();
+        if (trace == null) {
+            workbench.enqueue(stream, work);
+        } else {
+            trace.library(stream, library, function, () -> workbench.enqueue(stream, work));
         }
     }
 

@@ -50,7 +50,7 @@ final class Steps implements WorkQueue {
         for (int i = 0; i < values.length; i++) {
             Signature.Parameter parameter = parameters.get(i);
             for (int place = 0; place < parameter.bytes(); place++) {
-                arguments[parameter.offset() + place] = (byte) (values[i] >>> Byte.SIZE * place);
+                arguments[parameter.offset() + place] = (byte) (values[i] >>> (Byte.SIZE * place));
             }
         }
         return new KernelLaunch(function, new Launch(grid, block, sharedBytes, arguments, false));

@@ -5,6 +5,7 @@ import static dev.heddle.driver.call.Checks.require;
 import static dev.heddle.driver.call.Out.putLong;
 
 import dev.heddle.api.backend.Extent;
+import dev.heddle.api.backend.Region;
 import dev.heddle.api.os.NativeMemory;
 import dev.heddle.api.os.Platform;
 import dev.heddle.driver.call.Caller;
@@ -12,6 +13,7 @@ import dev.heddle.driver.call.Driver;
 import dev.heddle.driver.stream.Channel;
 import dev.heddle.driver.stream.Operation;
 import dev.heddle.driver.stream.Stream;
+import dev.heddle.driver.trace.Trace;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -65,7 +67,14 @@ public final class Copy implements Operation {
         if (route != null) {
             route.to.noteUse(stream);
             route.from.noteUse(stream);
-            stream.queue().copy(route.to.region(), route.from.region(), extent);
+            Region target = route.to.region();
+            Region source = route.from.region();
+            Trace trace = stream.context().driver().trace();
+            if (trace == null) {
+                stream.queue().copy(target, source, extent);
+            } else {
+                trace.copy(stream, target, source, extent, () -> stream.queue().copy(target, source, extent));
+            }
         }
     }
 
@@ -110,6 +119,16 @@ public final class Copy implements Operation {
         @Override
         public void enqueue(Stream stream) {
             to.noteUse(stream);
+            Trace trace = stream.context().driver().trace();
+            if (trace == null) {
+                stage(stream);
+            } else {
+                Extent extent = Extent.linear(source.byteSize());
+                trace.copy(stream, to.region(), Region.host(source.address()), extent, () -> stage(stream));
+            }
+        }
+
+        private void stage(Stream stream) {
             stream.channel().copyStaged(to.region(), source);
         }
     }

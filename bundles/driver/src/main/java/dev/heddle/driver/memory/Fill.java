@@ -13,6 +13,7 @@ import dev.heddle.driver.call.Checks;
 import dev.heddle.driver.call.Driver;
 import dev.heddle.driver.stream.Operation;
 import dev.heddle.driver.stream.Stream;
+import dev.heddle.driver.trace.Trace;
 import org.jspecify.annotations.Nullable;
 
 /** A checked memset of rows of 1-, 2- or 4-byte elements. One of no elements does nothing. */
@@ -79,7 +80,13 @@ public final class Fill implements Operation {
             long rowBytes = width * elementBytes;
             long rowStep = height == 1 ? rowBytes : pitch;
             Region region = new Region(target.deviceAddress(address), true, rowStep, rowStep * height);
-            stream.queue().fill(region, new Extent(rowBytes, height, 1), value, elementBytes);
+            Extent extent = new Extent(rowBytes, height, 1);
+            Trace trace = stream.context().driver().trace();
+            if (trace == null) {
+                stream.queue().fill(region, extent, value, elementBytes);
+            } else {
+                trace.fill(stream, region, extent, () -> stream.queue().fill(region, extent, value, elementBytes));
+            }
         }
     }
 

@@ -7,6 +7,7 @@ import dev.heddle.api.frontend.Binding;
 import dev.heddle.api.frontend.Signature;
 import dev.heddle.driver.call.Caller;
 import dev.heddle.driver.call.CudaException;
+import dev.heddle.driver.call.Handles;
 import dev.heddle.driver.call.Resource;
 import dev.heddle.driver.call.Result;
 import dev.heddle.driver.context.Context;
@@ -17,6 +18,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A kernel in one context: a {@code CUfunction}. It gets its code and binds its variables at first use. Thread-safe. */
@@ -71,6 +73,14 @@ public final class DeviceFunction extends Resource {
             return function;
         }
         throw new CudaException(Result.INVALID_HANDLE);
+    }
+
+    /** The name of a {@code CUfunction} or a {@code CUkernel}. */
+    public static Optional<String> nameOf(Handles handles, long handle) {
+        return Optional.ofNullable(handles.find(handle, DeviceFunction.class))
+                .map(DeviceFunction::kernel)
+                .or(() -> Optional.ofNullable(handles.find(handle, LibraryKernel.class)))
+                .map(LibraryKernel::name);
     }
 
     public Context context() {

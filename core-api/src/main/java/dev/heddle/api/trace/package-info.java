@@ -1,0 +1,5 @@
+/** The record that {@code heddle run --trace} keeps. */
+@NullMarked
+package dev.heddle.api.trace;
+
+import org.jspecify.annotations.NullMarked;
