@@ -114,6 +114,51 @@ PATTERN(Divisions) {
     out[2 * t.id() + 1] = in[t.id()] / unsigned(divisor) ^ in[t.id()] % unsigned(divisor);
 }
 
+PATTERN(WideDivisions) {
+    const uint64_t bits = uint64_t(in[t.id()]) << 32 | in[t.id() + 1];
+    const uint64_t divisor = (uint64_t(in[t.id() + 2]) << 32 | in[t.id() + 3]) >> (t.id() % 64) | 1;
+    // Exact multiples, and one less, are where an estimated quotient goes wrong.
+    const uint64_t dividend = t.id() % 3 ? bits / divisor * divisor - t.id() % 2 : bits;
+    const int64_t signedDivisor = t.id() & 64 ? -int64_t(divisor) : divisor;
+    const uint64_t mixed = dividend / divisor + 3 * (dividend % (divisor ^ 2)) + 5 * (bits / 1000000007) +
+                           7 * (int64_t(dividend | 1) / signedDivisor) + 9 * (int64_t(bits) % 77);
+    out[2 * t.id()] = mixed;
+    out[2 * t.id() + 1] = mixed >> 32;
+}
+
+// Neighbouring fields, at strides that the compiler knows and at ones that it does not.
+PATTERN(Structures) {
+    if (t.id() >= t.n) return;
+    const uint32_t *own = in + 6 * t.id(), *other = in + 3 * (own[0] % 999), *row = in + t.id() * (t.width % 5);
+    const uint8_t *bytes = reinterpret_cast<const uint8_t *>(in) + 3 * t.id();
+    const uint32_t a = own[1] + other[0] * own[2], b = own[3] ^ other[1], c = own[5] - other[2] * own[4];
+    const uint32_t d = row[0] + 3 * row[1], e = bytes[0] + 5 * bytes[1] + 7 * bytes[2];
+    uint32_t *to = out + 5 * (t.id() ^ (t.n & 1));
+    to[4] = e, to[0] = a, to[1] = b, to[3] = d, to[2] = c;
+}
+
+// Accesses to neighbouring words that must stay in their order, since another pointer leads there too.
+PATTERN(Aliases) {
+    uint32_t *own = out + 8 * t.id(), *alias = own + in[t.id()] % 3;
+    own[0] = in[t.x];
+    *alias += 1;
+    own[1] = own[0] + 2;
+    const uint32_t before = own[1];
+    *alias *= 3;
+    own[4] = before + 5 * own[2];
+}
+
+PATTERN(SparseRowsWithConditions) {
+    uint32_t sum = 0;
+    const int first = in[t.id()] % 4000, end = first + in[t.id() + 1] % 11;
+    for (int j = first; j < end; j++) {
+        // Where the condition fails, the address is far outside the array.
+        const uint32_t index = in[j] & 1 ? in[j] % WORDS : in[j] | 1u << 31;
+        if (index < WORDS) sum = 3 * sum + in[index];
+    }
+    out[t.id()] = sum;
+}
+
 __host__ __device__ inline Thread place(dim3 grid, dim3 block, uint3 blockAt, uint3 at) {
     Thread t;
     t.width = grid.x * block.x;
@@ -164,6 +209,6 @@ int main() {
     MUST(cudaMalloc(&deviceOutput, 4 * WORDS));
     MUST(cudaMemcpy(deviceInput, input.data(), 4 * WORDS, cudaMemcpyHostToDevice));
     compareAll<Reversed, Strided, Columns, Vectors, Narrow, Clamped, UnevenStrides, SparseRows, SearchWithTwoExits,
-               LocalArrays, Atomics, Divisions>();
+               LocalArrays, Atomics, Divisions, WideDivisions, Structures, Aliases, SparseRowsWithConditions>();
     printf("%d of %d runs differ\n", wrong, runs);
 }

@@ -3,24 +3,63 @@ package dev.heddle.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.tests.support.Command;
+import dev.heddle.tests.support.Outcome;
 import dev.heddle.tests.support.Programs;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The CPU's vector code gives a scalar program's results, at each width and with or without a known block shape. */
 class CpuCodeTest {
     @ParameterizedTest
-    @CsvSource({"avx512, always", "avx512, never", "avx2, always", "avx2, never"})
-    void accessPatternsMatchTheHost(String level, String specialise) {
-        assertThat(run("cpu/access_patterns.cu", level, specialise)).isEqualTo("0 of 60 runs differ\n");
+    @CsvSource({
+        "bf16, always, full",
+        "avx512, never, full",
+        "avx2, always, full",
+        "avx2, never, compact",
+        "bf16, always, compact",
+        "bf16, always, draft",
+        "avx2, never, draft"
+    })
+    void accessPatternsMatchTheHost(String level, String specialise, String effort) {
+        assertThat(run("cpu/access_patterns.cu", level, specialise, effort)).isEqualTo("0 of 80 runs differ\n");
+    }
+
+    @Test
+    void hotDraftIsReplacedInTheMiddleOfItsWork(@TempDir Path folder) throws IOException {
+        for (String effort : List.of("draft", "prompt")) {
+            Outcome outcome = Command.onHeddle(Programs.cuda("cpu/long_kernel.cu"))
+                    .with("HEDDLE_CACHE_DIR", folder.resolve(effort).toString())
+                    .with("HEDDLE_CPU_EFFORT", effort)
+                    .run()
+                    .succeeded();
+            assertThat(outcome.lines()).containsExactly("0 results differ");
+        }
+        assertThat(countFiles(folder.resolve("prompt"))).isEqualTo(countFiles(folder.resolve("draft")) + 1);
+    }
+
+    private static long countFiles(Path folder) throws IOException {
+        try (Stream<Path> paths = Files.walk(folder)) {
+            return paths.filter(Files::isRegularFile).count();
+        }
     }
 
     @ParameterizedTest
-    @CsvSource({"avx512, always", "avx512, never", "avx2, always"})
-    void indicesWrapAroundWithinAWarp(String level, String specialise) {
-        assertThat(run("cpu/wrapping_indices.cu", level, specialise))
+    @CsvSource({
+        "avx512, always, full",
+        "avx512, never, full",
+        "avx2, always, full",
+        "avx512, always, compact",
+        "avx2, always, draft"
+    })
+    void indicesWrapAroundWithinAWarp(String level, String specialise, String effort) {
+        assertThat(run("cpu/wrapping_indices.cu", level, specialise, effort))
                 .isEqualTo("abcdefghij klmnopqrstuvwxyz\nABCDEFGHIJ KLMNOPQRSTUVWXYZ\n");
     }
 
@@ -35,10 +74,11 @@ class CpuCodeTest {
         }
     }
 
-    private static String run(String source, String level, String specialise) {
+    private static String run(String source, String level, String specialise, String effort) {
         return Command.onHeddle(Programs.cuda(source, "-std=c++17"))
                 .with("HEDDLE_CPU_FEATURES", level)
                 .with("HEDDLE_CPU_SPECIALISE", specialise)
+                .with("HEDDLE_CPU_EFFORT", effort)
                 .run()
                 .succeeded()
                 .out();

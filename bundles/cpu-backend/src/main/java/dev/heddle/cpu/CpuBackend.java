@@ -6,8 +6,11 @@ import dev.heddle.api.Status;
 import dev.heddle.api.backend.Device;
 import dev.heddle.api.backend.DeviceBackend;
 import dev.heddle.api.codegen.CpuLevel;
+import dev.heddle.api.codegen.Target;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** One device, or as many as {@code HEDDLE_CPU_DEVICES} says, which share the processors and the memory. */
@@ -27,7 +30,11 @@ final class CpuBackend implements DeviceBackend {
     public synchronized List<Device> devices() {
         if (devices.isEmpty()) {
             int count = deviceCount();
-            CpuKernel.Toolchain toolchain = new CpuKernel.Toolchain(host, CpuLevel.of(host), Specialising.of(host));
+            CpuKernel.Toolchain toolchain = new CpuKernel.Toolchain(
+                    host,
+                    CpuLevel.of(host),
+                    choice(host, "HEDDLE_CPU_SPECIALISE", Specialising.values()),
+                    choice(host, "HEDDLE_CPU_EFFORT", Target.Effort.values()));
             // The JVM's count follows the process's affinity and its control group's quota.
             pool = new WorkerPool(Runtime.getRuntime().availableProcessors(), host.platform());
             heap = new Heap(host.platform());
@@ -63,5 +70,19 @@ final class CpuBackend implements DeviceBackend {
         pool = null;
         heap = null;
         devices.clear();
+    }
+
+    /** The constant that a variable names, or the first. */
+    private static <E extends Enum<E>> E choice(Host host, String variable, E[] choices) {
+        String setting = host.setting(variable).orElse(choices[0].name());
+        for (E choice : choices) {
+            if (choice.name().equalsIgnoreCase(setting)) {
+                return choice;
+            }
+        }
+        throw new HeddleException(
+                Status.INVALID_VALUE,
+                variable + " is '" + setting + "'; choose one of "
+                        + Arrays.toString(choices).toLowerCase(Locale.ROOT));
     }
 }

@@ -15,43 +15,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** A kernel's variants, and the choice of one for each block shape. */
 final class CpuKernel implements LoadedKernel {
-    record Toolchain(Host host, CpuLevel level, Specialising specialising) {}
-
-    /** The code in use for one block shape, and what it has been seen to cost. Races only blur the estimates. */
-    static final class Variant {
-        final Dim3 block;
-        final MachineCode code;
-        final boolean provisional;
-
-        /** The recent time of one block, or 0 if none has run. */
-        volatile long nanosPerBlock;
-
-        final AtomicLong totalNanos = new AtomicLong();
-
-        Variant(Dim3 block, MachineCode code, boolean provisional) {
-            this.block = block;
-            this.code = code;
-            this.provisional = provisional;
-        }
-
-        void observe(long blocks, long nanos) {
-            nanosPerBlock = Math.max(1, nanos / blocks);
-            if (provisional) {
-                totalNanos.addAndGet(nanos);
-            }
-        }
-    }
+    record Toolchain(Host host, CpuLevel level, Specialising specialising, Target.Effort effort) {}
 
     /** A kernel that is launched with more shapes than this gets the variant for any shape. */
     private static final int EAGER_SHAPES = 2;
-
-    /** A shape is hot once it has taken about as long as compiling for it will. */
-    private static final long HOT_NANOS = 50_000_000;
 
     /** There are no registers to run out of; this count lets CUDA's rules admit the most threads. */
     private static final int REGISTERS = 32;
@@ -63,6 +34,7 @@ final class CpuKernel implements LoadedKernel {
     private final Map<Dim3, Variant> variants = new HashMap<>();
     private final List<MachineCode> loaded = new ArrayList<>();
     private @Nullable MachineCode general;
+    private @Nullable MachineCode unrestricted;
     private volatile @Nullable Variant latest;
 
     CpuKernel(Kernel kernel, int stackBytes, Toolchain toolchain, int residentBlocks) {
@@ -74,61 +46,96 @@ final class CpuKernel implements LoadedKernel {
 
     Variant variant(Dim3 grid, Dim3 block) {
         if (grid.x() > CpuSeat.mostBlocks(block)) {
-            return new Variant(block, general(), false);
+            return new Variant(block, unrestricted(), false);
         }
         Variant variant = latest;
-        return variant != null && variant.block.equals(block) && !isHot(variant) ? variant : choose(block);
+        return (variant != null && variant.block.equals(block) ? variant : choose(block)).best();
     }
 
-    private static boolean isHot(Variant variant) {
-        return variant.provisional && variant.totalNanos.get() > HOT_NANOS;
+    /** Compiles the code that takes over from a hot variant. Other threads go on with the old code meanwhile. */
+    void improve(Variant hot) {
+        if (!toolchain.host().startedByLoader() && hot.claim()) {
+            byte[] object = compiler().compile(kernel, target(new BlockShape.Exactly(hot.block), Target.Effort.FULL));
+            hot.handOverTo(new Variant(hot.block, load(object), false));
+        }
     }
 
     private synchronized Variant choose(Dim3 block) {
         Variant variant = variants.get(block);
-        if (variant == null || isHot(variant)) {
-            variant = create(block, variant != null);
+        if (variant == null) {
+            variant = create(block);
             variants.put(block, variant);
         }
         latest = variant;
         return variant;
     }
 
-    private Variant create(Dim3 block, boolean hot) {
-        KernelCompiler compiler = toolchain.host().service(KernelCompiler.class);
-        Specialising specialising = toolchain.specialising();
-
-        if (specialising != Specialising.NEVER) {
-            Target exact = target(new BlockShape.Exactly(block));
-            Optional<byte[]> cached = compiler.cached(kernel, exact);
-            if (cached.isPresent()) {
-                return new Variant(block, load(cached.get()), false);
-            }
-            Optional<byte[]> precompiled =
-                    general == null ? compiler.cached(kernel, target(new BlockShape.Any())) : Optional.empty();
-            if (precompiled.isPresent()) {
-                general = load(precompiled.get());
-            }
-            if (hot || specialising == Specialising.ALWAYS || (general == null && variants.size() < EAGER_SHAPES)) {
-                return new Variant(block, load(compiler.compile(kernel, exact)), false);
-            }
+    private Variant create(Dim3 block) {
+        BlockShape exact = new BlockShape.Exactly(block);
+        if (toolchain.specialising() == Specialising.ALWAYS) {
+            return new Variant(block, compile(exact, lastingEffort()), false);
         }
-        return new Variant(block, general(), specialising != Specialising.NEVER);
+        if (toolchain.specialising() == Specialising.NEVER) {
+            return new Variant(block, unrestricted(), false);
+        }
+        if (toolchain.effort() != Target.Effort.PROMPT) {
+            return new Variant(block, compile(exact, toolchain.effort()), false);
+        }
+        MachineCode code = cached(exact, Target.Effort.PROMPT);
+        if (code == null || code.draftSize() > 0) {
+            MachineCode best = cached(exact, Target.Effort.FULL);
+            code = best == null ? code : best;
+        }
+        if (code == null) {
+            if (general == null) {
+                general = cached(new BlockShape.Any(), Target.Effort.PROMPT);
+            }
+            if ((general != null || variants.size() >= EAGER_SHAPES)
+                    && general().admits(block)) {
+                return new Variant(block, general(), true);
+            }
+            code = compile(exact, Target.Effort.PROMPT);
+        }
+        return new Variant(block, code, code.draftSize() > 0);
+    }
+
+    /** The effort for code that nothing will replace. */
+    private Target.Effort lastingEffort() {
+        return toolchain.effort() == Target.Effort.PROMPT ? Target.Effort.FULL : toolchain.effort();
     }
 
     private synchronized MachineCode general() {
         if (general == null) {
-            general =
-                    load(toolchain.host().service(KernelCompiler.class).compile(kernel, target(new BlockShape.Any())));
+            general = compile(new BlockShape.Any(), Target.Effort.PROMPT);
         }
         return general;
     }
 
-    private Target target(BlockShape block) {
-        return new Target("cpu", toolchain.level().processor(), block, stackBytes);
+    private synchronized MachineCode unrestricted() {
+        if (unrestricted == null) {
+            unrestricted = compile(new BlockShape.Any(), lastingEffort());
+        }
+        return unrestricted;
     }
 
-    private MachineCode load(byte[] object) {
+    private @Nullable MachineCode cached(BlockShape block, Target.Effort effort) {
+        Optional<byte[]> object = compiler().cached(kernel, target(block, effort));
+        return object.isPresent() ? load(object.get()) : null;
+    }
+
+    private MachineCode compile(BlockShape block, Target.Effort effort) {
+        return load(compiler().compile(kernel, target(block, effort)));
+    }
+
+    private KernelCompiler compiler() {
+        return toolchain.host().service(KernelCompiler.class);
+    }
+
+    private Target target(BlockShape block, Target.Effort effort) {
+        return new Target("cpu", toolchain.level().processor(), block, stackBytes, Target.Dispatch.WHOLE, effort);
+    }
+
+    private synchronized MachineCode load(byte[] object) {
         MachineCode code = new MachineCode(toolchain.host().platform(), kernel.name(), object);
         loaded.add(code);
         return code;

@@ -54,7 +54,7 @@ final class CpuQueue implements Queue, QueueAccess.Direct {
                     Status.LAUNCH_OUT_OF_RESOURCES,
                     "the kernel uses more module variables than the CPU backend can pass");
         }
-        submit(new KernelJob(this, ((CpuKernel) kernel).variant(launch.grid(), launch.block()), launch));
+        submit(new KernelJob(this, (CpuKernel) kernel, launch));
     }
 
     @Override

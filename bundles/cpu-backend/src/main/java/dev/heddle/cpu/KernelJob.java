@@ -9,43 +9,57 @@ final class KernelJob extends Job {
     private static final AtomicLong LAUNCHES = new AtomicLong();
 
     private final long number = LAUNCHES.getAndIncrement();
-    private final CpuKernel.Variant variant;
+    private final CpuKernel kernel;
+    private final Variant initial;
     private final Launch launch;
 
-    KernelJob(CpuQueue queue, CpuKernel.Variant variant, Launch launch) {
+    KernelJob(CpuQueue queue, CpuKernel kernel, Launch launch) {
         super(queue, launch.grid().count());
-        this.variant = variant;
+        this.kernel = kernel;
+        initial = kernel.variant(launch.grid(), launch.block());
         this.launch = launch;
     }
 
     @Override
     long nanosPerUnit() {
-        return variant.nanosPerBlock;
+        return variant().nanosPerBlock();
     }
 
     @Override
     boolean mayWait() {
-        return variant.code.mayWait();
+        return initial.code.mayWait();
     }
 
     @Override
     boolean run(Runner runner, long first, long count) {
+        Variant variant = variant();
         Seat seat = runner.seat();
         seat.prepare(number, launch, variant.code);
         long start = System.nanoTime();
         boolean done = seat.start(variant.code, first, count);
         variant.observe(count, System.nanoTime() - start);
         if (!done) {
-            runner.suspend(new WaitingBlock(runner.vacate(), queue().pool().seats()));
+            runner.suspend(
+                    new WaitingBlock(variant, runner.vacate(), queue().pool().seats()));
+        } else if (variant.isHot()) {
+            kernel.improve(variant);
         }
         return done;
     }
 
+    /** Blocks are independent, so better code can take over in the middle of a launch, unless it is dealt differently. */
+    private Variant variant() {
+        Variant best = initial.best();
+        return best.code.mayWait() == initial.code.mayWait() ? best : initial;
+    }
+
     private final class WaitingBlock implements Runner.Suspended {
+        private final Variant variant;
         private final Seat seat;
         private final Seats seats;
 
-        WaitingBlock(Seat seat, Seats seats) {
+        WaitingBlock(Variant variant, Seat seat, Seats seats) {
+            this.variant = variant;
             this.seat = seat;
             this.seats = seats;
         }
@@ -57,7 +71,10 @@ final class KernelJob extends Job {
                 if (!queue().hasFailed() && !seat.resume(variant.code)) {
                     return false;
                 }
-                variant.totalNanos.addAndGet(System.nanoTime() - start);
+                variant.spend(System.nanoTime() - start);
+                if (variant.isHot()) {
+                    kernel.improve(variant);
+                }
             } catch (HeddleException e) {
                 queue().fail(e);
             }

@@ -3,6 +3,7 @@ package dev.heddle.cpu;
 import dev.heddle.api.Dim3;
 import dev.heddle.api.HeddleException;
 import dev.heddle.api.Status;
+import dev.heddle.api.codegen.BlockShape;
 import dev.heddle.api.codegen.CpuSeat;
 import dev.heddle.api.os.NativeMemory;
 import dev.heddle.api.os.Platform;
@@ -18,6 +19,8 @@ final class MachineCode implements AutoCloseable {
     private final int staticSharedBytes;
     private final int warps;
     private final boolean mayWait;
+    private final int draftSize;
+    private final boolean needsWholeWarps;
 
     MachineCode(Platform platform, String name, byte[] object) {
         this.platform = platform;
@@ -35,6 +38,18 @@ final class MachineCode implements AutoCloseable {
         staticSharedBytes = NativeMemory.getInt(needs + CpuSeat.NEEDS_SHARED_BYTES);
         warps = NativeMemory.getInt(needs + CpuSeat.NEEDS_WARPS);
         mayWait = NativeMemory.getInt(needs + CpuSeat.NEEDS_PATIENCE) != 0;
+        draftSize = NativeMemory.getInt(needs + CpuSeat.NEEDS_DRAFT_SIZE);
+        needsWholeWarps = NativeMemory.getInt(needs + CpuSeat.NEEDS_WHOLE_WARPS) != 0;
+    }
+
+    /** The kernel's length if this is a draft, or else 0. */
+    int draftSize() {
+        return draftSize;
+    }
+
+    /** For code that was compiled for any block. */
+    boolean admits(Dim3 block) {
+        return !needsWholeWarps || new BlockShape.WholeWarps().admits(block);
     }
 
     int staticSharedBytes() {

@@ -5,6 +5,7 @@ import dev.heddle.api.backend.Launch;
 import dev.heddle.api.codegen.CpuSeat;
 import dev.heddle.api.os.NativeMemory;
 import dev.heddle.api.os.Platform;
+import org.jspecify.annotations.Nullable;
 
 /** The memory of one resident block, as {@link CpuSeat} lays it out. It belongs to one thread at a time. */
 final class Seat implements AutoCloseable {
@@ -16,6 +17,7 @@ final class Seat implements AutoCloseable {
     private long warpMemory;
     private long warpMemoryBytes;
     private long launchNumber = -1;
+    private @Nullable MachineCode preparedFor;
 
     Seat(Platform platform, long timeFunction) {
         this.platform = platform;
@@ -32,7 +34,7 @@ final class Seat implements AutoCloseable {
 
     /** Sets the seat up for a launch, unless it still is. */
     void prepare(long number, Launch launch, MachineCode code) {
-        if (number == launchNumber) {
+        if (number == launchNumber && code.equals(preparedFor)) {
             return;
         }
         growWarpMemory(code.warpMemoryBytes(launch.block()));
@@ -42,6 +44,7 @@ final class Seat implements AutoCloseable {
         NativeMemory.putInt(address + CpuSeat.DYNAMIC_SHARED_BYTES, launch.dynamicSharedBytes());
         NativeMemory.write(address + CpuSeat.ARGUMENTS, launch.arguments(), 0, launch.arguments().length);
         launchNumber = number;
+        preparedFor = code;
     }
 
     /** Runs blocks. Says whether they are done, as opposed to waiting. */

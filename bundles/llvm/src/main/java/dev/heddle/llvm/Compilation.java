@@ -12,6 +12,7 @@ import java.util.Deque;
 
 /** One module's way through LLVM, and the native objects that it needs. */
 final class Compilation implements AutoCloseable {
+    private static final int LEVEL_NONE = 0;
     private static final int LEVEL_DEFAULT = 2;
     private static final int RELOCATION_PIC = 2;
     private static final int CODE_MODEL_DEFAULT = 0;
@@ -64,7 +65,7 @@ final class Compilation implements AutoCloseable {
                 string(triple),
                 string(options.processor()),
                 string(options.features()),
-                LEVEL_DEFAULT,
+                options.optimising() ? LEVEL_DEFAULT : LEVEL_NONE,
                 RELOCATION_PIC,
                 CODE_MODEL_DEFAULT);
         return own("DisposeTargetMachine", machine);

@@ -24,8 +24,9 @@ public final class Llvm {
      *
      * @param features such as {@code +avx2,+fma}
      * @param passes the optimiser's pipeline, as {@code opt -passes} takes it
+     * @param optimising whether the back end takes time over scheduling and registers
      */
-    public record Options(String processor, String features, String passes) {}
+    public record Options(String processor, String features, String passes, boolean optimising) {}
 
     /** What {@link #compile} stops at. */
     public enum Form {

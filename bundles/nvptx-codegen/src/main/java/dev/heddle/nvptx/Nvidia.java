@@ -93,7 +93,8 @@ final class Nvidia implements Vendor<Lowered> {
 
     @Override
     public byte[] assemble(List<Lowered> kernels, String llvmText, CodeGenerator.Stage stage) {
-        return llvm.compile(llvmText, new Llvm.Options("sm_" + architecture, PTX_VERSION, PASSES), Llvm.Form.ASSEMBLY)
+        return llvm.compile(
+                        llvmText, new Llvm.Options("sm_" + architecture, PTX_VERSION, PASSES, true), Llvm.Form.ASSEMBLY)
                 .bytes();
     }
 }

@@ -10,7 +10,9 @@ import java.util.Set;
 /** The vector instructions that CPU code may use. Results do not depend on the choice. */
 public enum CpuLevel {
     AVX2("avx2", "fma", "f16c", "bmi1", "bmi2", "movbe"),
-    AVX512("avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl");
+    AVX512("avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl"),
+    VNNI("avx512_vnni"),
+    BF16("avx512_bf16");
 
     private static final String SETTING = "HEDDLE_CPU_FEATURES";
 
@@ -27,6 +29,10 @@ public enum CpuLevel {
         return name().toLowerCase(Locale.ROOT);
     }
 
+    public boolean includes(CpuLevel other) {
+        return compareTo(other) >= 0;
+    }
+
     public static CpuLevel named(String processor) {
         for (CpuLevel level : values()) {
             if (level.processor().equals(processor)) {
@@ -34,7 +40,8 @@ public enum CpuLevel {
             }
         }
         throw new HeddleException(
-                Status.INVALID_VALUE, "there is no CPU feature level '" + processor + "'; choose avx2 or avx512");
+                Status.INVALID_VALUE,
+                "there is no CPU feature level '" + processor + "'; choose avx2, avx512, vnni or bf16");
     }
 
     /** The best level that this machine has, or a lower one if {@code HEDDLE_CPU_FEATURES} asks for it. */
@@ -44,7 +51,14 @@ public enum CpuLevel {
             throw new HeddleException(Status.NOT_SUPPORTED, "the CPU backend needs a processor with AVX2 and FMA");
         }
         Optional<String> limit = host.setting(SETTING);
-        boolean allowed = limit.isEmpty() || named(limit.get()) == AVX512;
-        return allowed && present.containsAll(AVX512.features) ? AVX512 : AVX2;
+        CpuLevel highest = limit.isEmpty() ? BF16 : named(limit.get());
+        CpuLevel best = AVX2;
+        for (CpuLevel level : values()) {
+            if (!highest.includes(level) || !present.containsAll(level.features)) {
+                break;
+            }
+            best = level;
+        }
+        return best;
     }
 }

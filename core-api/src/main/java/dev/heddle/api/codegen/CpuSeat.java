@@ -68,6 +68,15 @@ public final class CpuSeat {
     /** In that record: where dynamic shared memory starts, counted from {@link #SHARED}. */
     public static final int NEEDS_SHARED_BYTES = 12;
 
+    /** In that record: 0, unless the code is a draft. Then it is the kernel's length, which the full effort grows with. */
+    public static final int NEEDS_DRAFT_SIZE = 16;
+
+    /**
+     * In that record: 1 if the code takes only {@link BlockShape.WholeWarps}. At {@link Target.Effort#PROMPT}, that is
+     * all that a kernel with warp collectives gets for {@link BlockShape.Any}.
+     */
+    public static final int NEEDS_WHOLE_WARPS = 20;
+
     private CpuSeat() {}
 
     /**

@@ -7,8 +7,10 @@ package dev.heddle.api.codegen;
  * @param processor such as {@code avx512}, {@code gfx90a:xnack-} or {@code sm_90}
  * @param stackBytes each thread's room for recursion and {@code alloca}, as a program would ask for it
  * @param dispatch how the code will be launched; only {@code comgr} takes anything but {@link Dispatch#WHOLE}
+ * @param effort only {@code cpu} tells the two apart
  */
-public record Target(String generator, String processor, BlockShape block, int stackBytes, Dispatch dispatch) {
+public record Target(
+        String generator, String processor, BlockShape block, int stackBytes, Dispatch dispatch, Effort effort) {
     /** The stack that CUDA gives a thread unless the program asks for another. */
     public static final int DEFAULT_STACK_BYTES = 1024;
 
@@ -31,12 +33,29 @@ public record Target(String generator, String processor, BlockShape block, int s
         PIECES_WITH_SHARED_STAND_IN
     }
 
+    /** How much time code is worth. */
+    public enum Effort {
+        /** For a first launch: {@link #DRAFT} for a long kernel, and else {@link #FULL}. */
+        PROMPT,
+        /** Compile time comes before all else. See {@link CpuSeat#NEEDS_DRAFT_SIZE}. */
+        DRAFT,
+        /** Optimised, but with calls where a long sequence would be a little faster. */
+        COMPACT,
+        /** The fastest code, or {@link #COMPACT} for a long kernel. */
+        FULL
+    }
+
+    public Target(String generator, String processor, BlockShape block, int stackBytes, Dispatch dispatch) {
+        this(generator, processor, block, stackBytes, dispatch, Effort.PROMPT);
+    }
+
     public Target(String generator, String processor, BlockShape block, int stackBytes) {
         this(generator, processor, block, stackBytes, Dispatch.WHOLE);
     }
 
     /** Text that differs whenever targets do. */
     public String key() {
-        return generator + " " + processor + " " + block.key() + " " + stackBytes + " " + dispatch.name();
+        return generator + " " + processor + " " + block.key() + " " + stackBytes + " " + dispatch.name() + " "
+                + effort.name();
     }
 }

@@ -35,7 +35,7 @@ final class Compile implements Callable<Integer> {
             required = true,
             paramLabel = "TARGET",
             converter = GeneratorAndProcessor.class,
-            description = "cpu (this machine's level), avx2, avx512, gfxNNN or sm_NN.")
+            description = "cpu (this machine's level), avx2, avx512, vnni, bf16, gfxNNN or sm_NN.")
     private Choice choice = new Choice("cpu", "cpu");
 
     @Option(
@@ -50,6 +50,13 @@ final class Compile implements Callable<Integer> {
             converter = ExactBlock.class,
             description = "Specialise the code for blocks of this extent.")
     private BlockShape block = new BlockShape.Any();
+
+    @Option(
+            names = "--effort",
+            paramLabel = "EFFORT",
+            description =
+                    "For the CPU: prompt (the default), as for a first launch, draft, compact, or full, as for a hot kernel.")
+    private Target.Effort effort = Target.Effort.PROMPT;
 
     @Option(
             names = {"-o", "--output"},
@@ -70,7 +77,8 @@ final class Compile implements Callable<Integer> {
         }
         Host host = Heddle.startHost();
         String processor = choice.processor().equals("cpu") ? CpuLevel.of(host).processor() : choice.processor();
-        Target target = new Target(choice.generator(), processor, block, Target.DEFAULT_STACK_BYTES);
+        Target target = new Target(
+                choice.generator(), processor, block, Target.DEFAULT_STACK_BYTES, Target.Dispatch.WHOLE, effort);
         byte[] result = host.service(CodeGenerator.class, target.generator()).compile(lower(host), target, stage);
         if (output.toString().equals("-")) {
             System.out.write(result);
@@ -107,7 +115,7 @@ final class Compile implements Callable<Integer> {
     private static final class GeneratorAndProcessor implements ITypeConverter<Choice> {
         @Override
         public Choice convert(String target) {
-            if (target.matches("cpu|avx2|avx512")) {
+            if (target.matches("cpu|avx2|avx512|vnni|bf16")) {
                 return new Choice("cpu", target);
             }
             if (target.matches("gfx\\d.*")) {
@@ -116,7 +124,8 @@ final class Compile implements Callable<Integer> {
             if (target.matches("sm_\\d+[af]?")) {
                 return new Choice("nvptx", target);
             }
-            throw new TypeConversionException("expected cpu, avx2, avx512, gfxNNN or sm_NN but was '" + target + "'");
+            throw new TypeConversionException(
+                    "expected cpu, avx2, avx512, vnni, bf16, gfxNNN or sm_NN but was '" + target + "'");
         }
     }
 

@@ -37,11 +37,20 @@ class RandomKernelsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"avx512, always", "avx512, never", "avx2, always", "avx2, never"})
-    void agreeWithTheModelOnTheCpu(String features, String specialise) {
+    @CsvSource({
+        "bf16, always, full",
+        "avx512, never, full",
+        "avx2, always, full",
+        "avx2, never, compact",
+        "bf16, always, compact",
+        "bf16, never, draft",
+        "avx2, always, draft"
+    })
+    void agreeWithTheModelOnTheCpu(String features, String specialise, String effort) {
         check(Command.onHeddle(runner())
                 .with("HEDDLE_CPU_FEATURES", features)
-                .with("HEDDLE_CPU_SPECIALISE", specialise));
+                .with("HEDDLE_CPU_SPECIALISE", specialise)
+                .with("HEDDLE_CPU_EFFORT", effort));
     }
 
     @ParameterizedTest

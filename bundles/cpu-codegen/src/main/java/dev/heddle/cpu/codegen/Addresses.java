@@ -32,6 +32,14 @@ final class Addresses {
                     "getelementptr [" + scale + " x i8], " + base + ", " + wide);
         }
 
+        /** Rules most runs out by the first two lanes, for a tenth of what {@link #asRun} costs. */
+        Operand mayBeRun(LlvmFunction code, long step, Mask mask) {
+            Operand distance = code.binary(
+                    "sub", code.extract(indices, LlvmType.I32.constant(1)), code.extract(indices, LlvmType.I32.zero()));
+            Operand eitherIdle = code.compare("ne", code.binary("and", mask.bits(), 3), 3);
+            return code.binary("or", code.compare("eq", distance, step), eitherIdle);
+        }
+
         /** Checks whether the active lanes' indices rise by a step from lane to lane, without wrapping around. */
         Run asRun(LlvmFunction code, long step, Mask mask) {
             Operand firsts = code.binary("sub", indices, indices.type().constant(lane -> lane * step));
@@ -62,16 +70,28 @@ final class Addresses {
         this.warp = warp;
     }
 
+    /** An address without the small constant that was last added to it. */
+    static Value base(Value address) {
+        return displacement(address) == 0 ? address : ((Instruction) address).operand(0);
+    }
+
+    /** That constant, or 0. */
+    static long displacement(Value address) {
+        return address instanceof Instruction sum
+                        && sum.op() == Op.ADD
+                        && sum.operand(1) instanceof Constant constant
+                        && isSmall(constant.signed())
+                ? constant.signed()
+                : 0;
+    }
+
     /** The pointer of one lane of an affine address, without its drift. */
     Operand pointer(Space space, Value address, int lane) {
         Affine shape = (Affine) values.shape(address);
-        if (address instanceof Instruction sum
-                && sum.op() == Op.ADD
-                && sum.operand(1) instanceof Constant constant
-                && isSmall(constant.signed())
-                && values.shape(sum.operand(0)) instanceof Affine base
+        if (displacement(address) != 0
+                && values.shape(base(address)) instanceof Affine base
                 && base.drifts() == shape.drifts()) {
-            return code.offset(pointer(space, sum.operand(0), lane), constant.signed());
+            return code.offset(pointer(space, base(address), lane), displacement(address));
         }
         long distance = address.type().signed(shape.distance(lane));
         if (isSmall(distance)) {

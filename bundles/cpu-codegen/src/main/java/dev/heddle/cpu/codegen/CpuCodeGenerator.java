@@ -3,21 +3,22 @@ package dev.heddle.cpu.codegen;
 import dev.heddle.api.HeddleException;
 import dev.heddle.api.Host;
 import dev.heddle.api.Status;
+import dev.heddle.api.codegen.BlockShape;
 import dev.heddle.api.codegen.CodeGenerator;
 import dev.heddle.api.codegen.CpuLevel;
 import dev.heddle.api.codegen.Target;
 import dev.heddle.api.ir.Constant;
 import dev.heddle.api.ir.Instruction;
+import dev.heddle.api.ir.MatrixProduct;
+import dev.heddle.api.ir.Op;
 import dev.heddle.api.ir.Program;
 import dev.heddle.api.ir.Routine;
 import dev.heddle.ir.llvm.LlvmModule;
-import dev.heddle.ir.pass.CloseLoops;
 import dev.heddle.ir.pass.IrText;
 import dev.heddle.ir.pass.Lanes;
 import dev.heddle.ir.pass.Lowered;
 import dev.heddle.ir.pass.Lowering;
 import dev.heddle.ir.pass.Machine;
-import dev.heddle.ir.pass.Simplify;
 import dev.heddle.llvm.Llvm;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -27,8 +28,11 @@ import java.util.stream.Stream;
 final class CpuCodeGenerator implements CodeGenerator {
     /** The code is in SSA form and vectorised already, so most of LLVM's standard pipeline would only take time. */
     private static final String PASSES = "function(sroa,simplifycfg,early-cse<memssa>,"
-            + "instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),early-cse<memssa>,"
+            + "instcombine<no-verify-fixpoint>,jump-threading,simplifycfg,loop-mssa(licm),early-cse<memssa>,"
             + "instcombine<no-verify-fixpoint>,adce,simplifycfg,sink)";
+
+    /** A draft goes to LLVM's unoptimising back end, which takes a fifth of the time, and no longer than linear. */
+    private static final String DRAFT_PASSES = "function(early-cse,simplifycfg)";
 
     private final Host host;
     private final Llvm llvm;
@@ -50,11 +54,22 @@ final class CpuCodeGenerator implements CodeGenerator {
             return print(kernels.stream().map(PlacedKernel::routine));
         }
         LlvmModule module = new LlvmModule();
-        kernels.forEach(kernel -> KernelWriter.write(module, kernel, level));
+
+        Target.Effort effort =
+                Tuning.effortFor(kernels.stream().map(PlacedKernel::routine).toList(), target.effort());
+        boolean draft = effort == Target.Effort.DRAFT;
+        Subroutines subroutines = new Subroutines(module, level, draft);
+        for (PlacedKernel kernel : kernels) {
+            KernelWriter.write(module, subroutines, kernel, new Tuning(level, Tuning.sizeOf(kernel.routine()), effort));
+        }
         if (stage == Stage.LLVM) {
             return module.toString().getBytes(StandardCharsets.UTF_8);
         }
-        Llvm.Options options = new Llvm.Options(level == CpuLevel.AVX512 ? "x86-64-v4" : "x86-64-v3", "", PASSES);
+        Llvm.Options options = new Llvm.Options(
+                level == CpuLevel.AVX2 ? "x86-64-v3" : "x86-64-v4",
+                features(level),
+                draft ? DRAFT_PASSES : PASSES,
+                !draft);
         Llvm.Output output =
                 llvm.compile(module.toString(), options, stage == Stage.OBJECT ? Llvm.Form.OBJECT : Llvm.Form.ASSEMBLY);
         for (String warning : output.warnings()) {
@@ -66,26 +81,39 @@ final class CpuCodeGenerator implements CodeGenerator {
         return output.bytes();
     }
 
+    /** {@code vzeroupper} would undo what subroutines restore. Fibers issue it themselves when they leave. */
+    private static String features(CpuLevel level) {
+        return "-vzeroupper" + (level.includes(CpuLevel.VNNI) ? ",+avx512vnni" : "")
+                + (level.includes(CpuLevel.BF16) ? ",+avx512bf16" : "");
+    }
+
     private static PlacedKernel lower(Program program, Target target, CpuLevel level) {
         boolean mayFlush = FlushMode.suits(program.kernel());
+        BlockShape block = shapeFor(program.kernel(), target);
         Machine machine = new Machine(
-                target.block(),
-                target.stackBytes(),
-                Lanes.LOCKSTEP,
-                instruction -> isNative(instruction, level, mayFlush));
-        BoundGrid.run(program.kernel(), target.block());
+                block, target.stackBytes(), Lanes.LOCKSTEP, instruction -> isNative(instruction, level, mayFlush));
+        BoundGrid.run(program.kernel(), block);
         Lowered lowered = Lowering.run(program, machine);
         ProtectReaders.run(lowered.routine());
-        PlacedKernel kernel = PlaceMemory.run(lowered, PadRows.run(lowered.routine(), target.block()));
-        Simplify.run(kernel.routine());
-        CloseLoops.run(kernel.routine());
-        ScalariseRegions.run(kernel.routine(), kernel.block());
-        return kernel;
+        return PlaceMemory.run(lowered, PadRows.run(lowered.routine(), block));
+    }
+
+    /**
+     * Kernels with collectives are nearly always launched with whole warps, and branch on {@code threadIdx.y} as on the
+     * warp's index. In any other block those branches part the lanes, which takes many times the code.
+     */
+    private static BlockShape shapeFor(Routine kernel, Target target) {
+        boolean narrows = target.block() instanceof BlockShape.Any
+                && target.effort() == Target.Effort.PROMPT
+                && kernel.instructions().stream()
+                        .anyMatch(instruction -> instruction.op().kind() == Op.Kind.COLLECTIVE);
+        return narrows ? new BlockShape.WholeWarps() : target.block();
     }
 
     private static boolean isNative(Instruction instruction, CpuLevel level, boolean mayFlush) {
         return switch (instruction.op()) {
             case ATOMIC -> true;
+            case MATRIX_PRODUCT -> MatrixProducts.has(instruction.attribute(MatrixProduct.class));
             case REDUCE -> instruction.operand(0) instanceof Constant;
             default -> VectorArithmetic.replacesExpansion(instruction, level, mayFlush);
         };

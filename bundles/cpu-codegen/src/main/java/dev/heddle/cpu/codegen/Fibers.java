@@ -21,9 +21,13 @@ final class Fibers {
     static final int MOST = 64;
 
     /** Address space, of which a warp touches a page or two. Signal handlers may run here too. */
-    static final int STACK_BYTES = 1 << 20;
+    private static final int LEAST_STACK_BYTES = 1 << 20;
 
-    static final int MOST_FRAME_BYTES = STACK_BYTES - (192 << 10);
+    /** A draft's values each keep a place of their own in the frame. */
+    private static final int STACK_BYTES_PER_INSTRUCTION = 512;
+
+    /** What the frame must leave of the stack. */
+    static final int STACK_MARGIN = 192 << 10;
 
     /** Keeps the frames of a block's warps in different cache sets. */
     private static final int STAGGER = 19 * 64;
@@ -55,6 +59,10 @@ final class Fibers {
     Fibers(LlvmFunction code, CpuLevel level) {
         this.code = code;
         this.level = level;
+    }
+
+    static int stackBytes(int kernelSize) {
+        return (1 + kernelSize / (LEAST_STACK_BYTES / STACK_BYTES_PER_INSTRUCTION)) * LEAST_STACK_BYTES;
     }
 
     /** In the kernel's entry: sets up a ring of fibers that are about to start a function. */
@@ -125,8 +133,10 @@ final class Fibers {
         Stream<String> clobbered = Stream.of(
                         Stream.of("rax", "rbx", "rcx", "rdi", "memory", "flags"),
                         IntStream.range(8, 16).mapToObj(n -> "r" + n),
-                        IntStream.range(0, level == CpuLevel.AVX512 ? 32 : 16).mapToObj(n -> "xmm" + n),
-                        IntStream.range(0, level == CpuLevel.AVX512 ? 8 : 0).mapToObj(n -> "k" + n))
+                        IntStream.range(0, level.includes(CpuLevel.AVX512) ? 32 : 16)
+                                .mapToObj(n -> "xmm" + n),
+                        IntStream.range(0, level.includes(CpuLevel.AVX512) ? 8 : 0)
+                                .mapToObj(n -> "k" + n))
                 .flatMap(Function.identity());
         String constraints =
                 clobbered.map(name -> ",~{" + name + "}").collect(Collectors.joining("", "{rsi},{rdx}", ""));

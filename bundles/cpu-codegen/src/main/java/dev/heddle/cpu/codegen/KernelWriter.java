@@ -5,7 +5,6 @@ import dev.heddle.api.codegen.BlockShape;
 import dev.heddle.api.codegen.CpuLevel;
 import dev.heddle.api.codegen.CpuSeat;
 import dev.heddle.ir.analysis.Shape;
-import dev.heddle.ir.analysis.Shapes;
 import dev.heddle.ir.llvm.LlvmFunction;
 import dev.heddle.ir.llvm.LlvmModule;
 import dev.heddle.ir.llvm.LlvmType;
@@ -24,6 +23,8 @@ final class KernelWriter {
     private final LlvmModule module;
     private final PlacedKernel kernel;
     private final BlockShape block;
+    private final Subroutines subroutines;
+    private final Tuning tuning;
     private final CpuLevel level;
     private final BlockSync.Need need;
     private final String name;
@@ -31,28 +32,35 @@ final class KernelWriter {
     /** A fiber's memory is the warp's local memory and, above it, the stack. */
     private final int warpBytes;
 
-    private KernelWriter(LlvmModule module, PlacedKernel kernel, CpuLevel level) {
+    private KernelWriter(LlvmModule module, Subroutines subroutines, PlacedKernel kernel, Tuning tuning) {
         this.module = module;
         this.kernel = kernel;
         block = kernel.block();
-        this.level = level;
+        this.subroutines = subroutines;
+        this.tuning = tuning;
+        level = tuning.level();
         need = BlockSync.Need.of(kernel.routine(), block);
         name = kernel.routine().name();
-        warpBytes = Math.ceilDiv(kernel.localBytes(), PAGE) * PAGE + Fibers.STACK_BYTES;
+        warpBytes = Math.ceilDiv(kernel.localBytes(), PAGE) * PAGE + Fibers.stackBytes(tuning.size());
     }
 
-    static void write(LlvmModule module, PlacedKernel kernel, CpuLevel level) {
-        KernelWriter writer = new KernelWriter(module, kernel, level);
+    static void write(LlvmModule module, Subroutines subroutines, PlacedKernel kernel, Tuning tuning) {
+        KernelWriter writer = new KernelWriter(module, subroutines, kernel, tuning);
         writer.writeNeeds();
         writer.writeEntry();
         writer.writeFiber();
     }
 
     private void writeNeeds() {
-        module.line(LlvmModule.symbol(name + CpuSeat.NEEDS) + " = constant [4 x i32] [i32 " + warpBytes
-                + ", i32 " + residentWarps()
-                + ", i32 " + (need == BlockSync.Need.POLLING_BEYOND_BLOCK ? 1 : 0) + ", i32 " + kernel.sharedBytes()
-                + "]");
+        List<Long> fields = List.of(
+                (long) warpBytes,
+                residentWarps(),
+                need == BlockSync.Need.POLLING_BEYOND_BLOCK ? 1L : 0L,
+                (long) kernel.sharedBytes(),
+                tuning.draft() ? 1L + tuning.size() : 0L,
+                block instanceof BlockShape.WholeWarps ? 1L : 0L);
+        module.line(LlvmModule.symbol(name + CpuSeat.NEEDS) + " = constant [" + fields.size() + " x i32] "
+                + fields.stream().map(field -> "i32 " + field).toList());
     }
 
     private long residentWarps() {
@@ -79,8 +87,8 @@ final class KernelWriter {
 
     private void writeFiber() {
         LlvmFunction code = module.define("internal void " + fiberSymbol() + Fibers.PARAMETERS
-                + " nounwind alignstack(64) null_pointer_is_valid \"prefer-vector-width\"=\"512\" \"min-legal-vector-width\"=\"512\""
-                + " \"warn-stack-size\"=\"" + Fibers.MOST_FRAME_BYTES + "\"");
+                + " nounwind alignstack(64) " + Subroutines.COMMON_ATTRIBUTES
+                + " \"warn-stack-size\"=\"" + (Fibers.stackBytes(tuning.size()) - Fibers.STACK_MARGIN) + "\"");
         Fibers fibers = new Fibers(code, level);
         Geometry geometry = new Geometry(code, block);
         BlockSync sync = new BlockSync(code, fibers, need, geometry.warps());
@@ -94,14 +102,7 @@ final class KernelWriter {
             code.repeat(() -> {
                 Operand warp = counter.get();
                 Warp place = new Warp(geometry, blockIndex, warp, local);
-                new WarpWriter(
-                                code,
-                                Shapes.of(kernel.routine(), block),
-                                place,
-                                Tuning.of(kernel.routine(), level),
-                                sync,
-                                fibers)
-                        .write();
+                new WarpWriter(code, kernel.shapes(), place, tuning, subroutines, sync, fibers).write();
                 Operand next = code.binary("add", warp, 1);
                 counter.set(next);
                 return need == BlockSync.Need.NOTHING

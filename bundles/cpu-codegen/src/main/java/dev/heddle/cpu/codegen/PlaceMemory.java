@@ -54,6 +54,7 @@ final class PlaceMemory {
         return new PlacedKernel(
                 kernel.routine(),
                 block,
+                ArrangeForVectors.run(kernel.routine(), block),
                 Shape.LANES * localBytes,
                 kernel.slots().dynamicSharedOffset());
     }

@@ -2,6 +2,7 @@ package dev.heddle.cpu.codegen;
 
 import dev.heddle.api.codegen.BlockShape;
 import dev.heddle.api.ir.Routine;
+import dev.heddle.ir.analysis.Shapes;
 
 /**
  * A lowered kernel whose slots have addresses. A local address is an offset into the local memory of the whole warp.
@@ -10,4 +11,4 @@ import dev.heddle.api.ir.Routine;
  * @param localBytes that memory's size
  * @param sharedBytes where dynamic shared memory starts
  */
-record PlacedKernel(Routine routine, BlockShape block, int localBytes, int sharedBytes) {}
+record PlacedKernel(Routine routine, BlockShape block, Shapes shapes, int localBytes, int sharedBytes) {}

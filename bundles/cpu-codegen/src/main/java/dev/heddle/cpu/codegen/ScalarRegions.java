@@ -185,6 +185,10 @@ final class ScalarRegions {
                 return inLoop ? WINDOW_ACCESS_IN_LOOP : WINDOW_ACCESS;
             }
         }
-        return instruction.op() == Op.ATOMIC ? 0 : SCATTERED_ACCESS;
+        if (instruction.op() == Op.ATOMIC) {
+            return 0;
+        }
+        // A wide access costs little more than a narrow one, unless most lanes are idle.
+        return SCATTERED_ACCESS * (uneven ? instruction.attribute(Access.class).elements() : 1);
     }
 }

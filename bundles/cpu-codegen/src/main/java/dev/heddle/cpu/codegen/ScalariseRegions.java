@@ -1,6 +1,5 @@
 package dev.heddle.cpu.codegen;
 
-import dev.heddle.api.codegen.BlockShape;
 import dev.heddle.api.ir.Attribute;
 import dev.heddle.api.ir.Block;
 import dev.heddle.api.ir.Builder;
@@ -33,14 +32,16 @@ import java.util.Set;
 final class ScalariseRegions {
     private ScalariseRegions() {}
 
-    /** Takes a loop-closed routine, and leaves one. */
-    static void run(Routine routine, BlockShape block) {
-        Entries.detach(routine);
-        Shapes shapes = Shapes.of(routine, block);
-        for (ScalarRegions.Region region : ScalarRegions.find(shapes)) {
+    /** Takes a loop-closed routine whose entry is detached, and leaves one. Says whether anything has changed. */
+    static boolean run(Routine routine, Shapes shapes) {
+        List<ScalarRegions.Region> regions = ScalarRegions.find(shapes);
+        for (ScalarRegions.Region region : regions) {
             scalarise(region.blocks(), shapes, new ControlFlow(routine));
         }
-        CloseLoops.run(routine);
+        if (!regions.isEmpty()) {
+            CloseLoops.run(routine);
+        }
+        return !regions.isEmpty();
     }
 
     private static void scalarise(List<Block> region, Shapes shapes, ControlFlow flow) {

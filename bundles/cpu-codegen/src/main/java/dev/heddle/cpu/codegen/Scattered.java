@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 
 /**
  * Loads and stores at addresses that no {@link Window} covers. AVX-512's gathers and scatters beat a loop over the
- * lanes. A loop serves AVX2, the widths that they lack, and lanes that each access several elements.
+ * lanes. A loop serves AVX2, and lanes that access other than 4 or 8 bytes.
  */
 final class Scattered {
     private static final int LANES = Shape.LANES;
@@ -30,10 +30,12 @@ final class Scattered {
     List<Operand> load(Addresses.Indexed indexed, LlvmType element, int count, Mask mask) {
         LlvmType vector = element.times(LANES * count);
         if (hasInstruction(element, count)) {
-            String name = "llvm.masked.gather." + vector.mangled() + ".v32p0";
+            LlvmType words = wordsOf(element, count);
+            String name = "llvm.masked.gather." + words.mangled() + ".v32p0";
             Operand pointers = indexed.at(code, indexed.indices());
-            return List.of(
-                    code.call(vector, name, pointers, LlvmType.I32.constant(1), mask.vector(code), vector.zero()));
+            Operand gathered =
+                    code.call(words, name, pointers, LlvmType.I32.constant(1), mask.vector(code), words.zero());
+            return Vectors.deinterleave(code, code.bitcast(gathered, vector), count);
         }
         LlvmType share = element.times(count == 1 ? 0 : count);
         UnaryOperator<Operand> index = lanes.byLane(LaneLoop.Scratch.INDICES, indexed.indices());
@@ -44,9 +46,10 @@ final class Scattered {
     void store(Addresses.Indexed indexed, List<Operand> elements, Mask mask) {
         Operand vector = Vectors.interleave(code, elements);
         if (hasInstruction(vector.type(), elements.size())) {
-            String name = "llvm.masked.scatter." + vector.type().mangled() + ".v32p0";
+            Operand words = code.bitcast(vector, wordsOf(vector.type(), elements.size()));
+            String name = "llvm.masked.scatter." + words.type().mangled() + ".v32p0";
             Operand pointers = indexed.at(code, indexed.indices());
-            code.call(LlvmType.VOID, name, vector, pointers, LlvmType.I32.constant(1), mask.vector(code));
+            code.call(LlvmType.VOID, name, words, pointers, LlvmType.I32.constant(1), mask.vector(code));
             return;
         }
         UnaryOperator<Operand> index = lanes.byLane(LaneLoop.Scratch.INDICES, indexed.indices());
@@ -78,6 +81,12 @@ final class Scattered {
     }
 
     private boolean hasInstruction(LlvmType element, int count) {
-        return tuning.hasAvx512() && count == 1 && element.bits() >= 32;
+        int bits = element.bits() * count;
+        return tuning.hasAvx512() && (bits == Integer.SIZE || bits == Long.SIZE);
+    }
+
+    /** The vector with one word for all that a lane accesses. */
+    private static LlvmType wordsOf(LlvmType element, int count) {
+        return LlvmType.integer(element.bits() * count).times(LANES);
     }
 }

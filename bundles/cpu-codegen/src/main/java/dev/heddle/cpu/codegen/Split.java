@@ -34,6 +34,12 @@ record Split(Operand holds, Operand shifted, Operand shift) {
         return new Split(holds.get(), shifted, shift.get());
     }
 
+    /** The same with less code: it holds only if no lane deviates. */
+    static Split steadyOrNot(LlvmFunction code, Operand deviations, Mask mask) {
+        Operand steady = code.compare("eq", mask.where(code, code.compare("ne", deviations, 0)), 0);
+        return new Split(steady, LlvmType.I32.zero(), deviations.type().times(0).zero());
+    }
+
     /** Whether all lanes are as expected. */
     Operand isSteady(LlvmFunction code) {
         return code.binary("and", holds, code.compare("eq", shifted, 0));

@@ -1,21 +1,52 @@
 package dev.heddle.cpu.codegen;
 
 import dev.heddle.api.codegen.CpuLevel;
+import dev.heddle.api.codegen.Target;
+import dev.heddle.api.ir.Op;
 import dev.heddle.api.ir.Routine;
+import java.util.List;
 
 /**
  * What the choices between equivalent code go by.
  *
- * @param roomy whether the kernel is small enough that faster but longer code costs little compile time
+ * @param size the kernel's length, in instructions of the kernel IR
+ * @param effort anything but {@link Target.Effort#PROMPT}
  */
-record Tuning(CpuLevel level, boolean roomy) {
-    private static final int MOST_ROOMY_INSTRUCTIONS = 1200;
+record Tuning(CpuLevel level, int size, Target.Effort effort) {
+    private static final int MOST_SHORT_SIZE = 1200;
+    private static final int MATRIX_PRODUCT_SIZE = 40;
 
-    static Tuning of(Routine routine, CpuLevel level) {
-        return new Tuning(level, routine.instructions().size() <= MOST_ROOMY_INSTRUCTIONS);
+    /** Drafts and other code cannot share an object, so one long kernel makes drafts of all. */
+    static Target.Effort effortFor(List<Routine> kernels, Target.Effort asked) {
+        if (asked != Target.Effort.PROMPT) {
+            return asked;
+        }
+        return kernels.stream().allMatch(kernel -> sizeOf(kernel) <= MOST_SHORT_SIZE)
+                ? Target.Effort.FULL
+                : Target.Effort.DRAFT;
+    }
+
+    static int sizeOf(Routine routine) {
+        return routine.instructions().stream()
+                .mapToInt(instruction -> instruction.op() == Op.MATRIX_PRODUCT ? MATRIX_PRODUCT_SIZE : 1)
+                .sum();
+    }
+
+    /** Whether faster but longer code is worth its compile time. */
+    boolean roomy() {
+        return effort == Target.Effort.FULL && size <= MOST_SHORT_SIZE;
+    }
+
+    boolean draft() {
+        return effort == Target.Effort.DRAFT;
+    }
+
+    /** For code that is written once, however long the kernel is. */
+    Tuning forSubroutine() {
+        return draft() ? this : new Tuning(level, 0, Target.Effort.FULL);
     }
 
     boolean hasAvx512() {
-        return level == CpuLevel.AVX512;
+        return level.includes(CpuLevel.AVX512);
     }
 }

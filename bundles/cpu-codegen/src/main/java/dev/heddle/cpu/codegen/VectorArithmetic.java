@@ -7,6 +7,7 @@ import dev.heddle.api.ir.FloatMode;
 import dev.heddle.api.ir.Instruction;
 import dev.heddle.api.ir.Op;
 import dev.heddle.api.ir.Type;
+import dev.heddle.api.ir.Value;
 import dev.heddle.ir.llvm.Arithmetic;
 import dev.heddle.ir.llvm.LlvmFunction;
 import dev.heddle.ir.llvm.LlvmType;
@@ -19,17 +20,17 @@ import java.util.Locale;
 final class VectorArithmetic {
     private final LlvmFunction code;
     private final Arithmetic common;
-    private final ByteProducts byteProducts;
+    private final CpuLevel level;
 
     VectorArithmetic(LlvmFunction code, CpuLevel level) {
         this.code = code;
         common = new Arithmetic(code);
-        byteProducts = new ByteProducts(code, level);
+        this.level = level;
     }
 
     /** Whether there is code here that beats an instruction's portable expansion, and gives the same bits. */
     static boolean replacesExpansion(Instruction instruction, CpuLevel level, boolean mayFlush) {
-        if (level == CpuLevel.AVX512 && isDirected(instruction)) {
+        if (level.includes(CpuLevel.AVX512) && isDirected(instruction)) {
             return mayFlush || !instruction.attribute(FloatMode.class).flush();
         }
         return instruction.op() == Op.DOT4;
@@ -42,14 +43,35 @@ final class VectorArithmetic {
         Operand a = operands.getFirst();
         Operand b = operands.getLast();
         return switch (instruction.op()) {
-            case DOT4 -> byteProducts.dot(instruction.attribute(Attribute.Signs.class), operands);
+            case DOT4 -> {
+                Attribute.Signs signs = instruction.attribute(Attribute.Signs.class);
+                yield new ByteProducts(code, level, signs.first(), signs.second())
+                        .dot(code.asInteger(a), code.asInteger(operands.get(1)), code.asInteger(b));
+            }
             case FMIN, FMAX -> extreme(instruction.op() == Op.FMIN, code.asFloat(a), code.asFloat(b));
             case DIV_U, DIV_S, REM_U, REM_S ->
-                a.type().isVector() && a.type().bits() <= 32 && !(instruction.operand(1) instanceof Constant)
-                        ? divide(instruction.op(), code.asInteger(a), code.asInteger(b))
+                dividesByDoubles(a.type(), instruction.operand(1))
+                        ? new VectorDivision(code).divide(instruction.op(), code.asInteger(a), code.asInteger(b))
                         : common.apply(instruction, operands);
+            case MUL_HIGH_U, MUL_HIGH_S ->
+                a.type().isVector() && a.type().bits() == Long.SIZE
+                        ? new VectorDivision(code)
+                                .multiplyHigh(instruction.op() == Op.MUL_HIGH_S, code.asInteger(a), code.asInteger(b))
+                        : common.apply(instruction, operands);
+            case SELECT ->
+                operands.get(1).type().isVector()
+                        ? common.apply(instruction, operands)
+                        : branchless(a, operands.get(1), b);
             default -> common.apply(instruction, operands);
         };
+    }
+
+    /** LLVM would turn some selections into branches, though a GPU's compiler has seen no reason to expect either side. */
+    private Operand branchless(Operand condition, Operand ifTrue, Operand ifFalse) {
+        return code.emit(
+                ifTrue.type(),
+                "select " + condition + ", " + ifTrue + ", " + code.bitcast(ifFalse, ifTrue.type())
+                        + ", !unpredictable " + code.module().metadata("!{}"));
     }
 
     /** What flushes names its rounding even if that is to nearest: see {@link FlushMode}. */
@@ -94,21 +116,13 @@ final class VectorArithmetic {
         return code.select(code.compare("oeq", a, b), code.asFloat(signs), number);
     }
 
-    /** x86 has no vector division of integers, but a double holds the quotient of two 32-bit ones closely enough. */
-    private Operand divide(Op op, Operand a, Operand b) {
-        boolean signed = op == Op.DIV_S || op == Op.REM_S;
-        LlvmType type = a.type();
-        LlvmType doubles = LlvmType.named("double").times(type.lanes());
-        Operand byZero = code.compare("eq", b, 0);
-        // Dividing by 1 in place of 0 and of -1 keeps the conversion back within range.
-        Operand byMinusOne = signed ? code.compare("eq", b, -1) : byZero.type().zero();
-        Operand divisor = code.select(code.binary("or", byZero, byMinusOne), type.constant(1), b);
-        String widen = signed ? "sitofp" : "uitofp";
-        Operand ratio = code.binary("fdiv", code.cast(widen, a, doubles), code.cast(widen, divisor, doubles));
-        Operand quotient = code.cast(signed ? "fptosi" : "fptoui", ratio, type);
-        quotient = code.select(byMinusOne, code.binary("sub", type.zero(), quotient), quotient);
-        Operand result =
-                op == Op.DIV_S || op == Op.DIV_U ? quotient : code.binary("sub", a, code.binary("mul", quotient, b));
-        return code.select(byZero, type.constant(-1), result);
+    /** LLVM multiplies in place of dividing by a constant, but with 64 bits it does so a lane at a time. */
+    private boolean dividesByDoubles(LlvmType type, Value divisor) {
+        if (type.bits() <= Integer.SIZE) {
+            return type.isVector() && !(divisor instanceof Constant);
+        }
+        return type.isVector()
+                && level.includes(CpuLevel.AVX512)
+                && !(divisor instanceof Constant constant && Long.bitCount(constant.bits()) == 1);
     }
 }

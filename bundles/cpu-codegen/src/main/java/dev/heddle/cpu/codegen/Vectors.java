@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Builds, joins and splits LLVM vectors. */
 final class Vectors {
@@ -40,10 +41,18 @@ final class Vectors {
         return Mask.of(bits).vector(code);
     }
 
-    /** Joins vectors of one type, whose number is a power of two. */
+    /** Joins vectors of one type. Unless their number is a power of two, undefined lanes follow. */
     static Operand join(LlvmFunction code, List<Operand> parts) {
         if (parts.size() == 1) {
             return parts.getFirst();
+        }
+        if (Integer.bitCount(parts.size()) > 1) {
+            return join(
+                    code,
+                    Stream.concat(
+                                    parts.stream(),
+                                    Stream.of(parts.getFirst().type().undefined()))
+                            .toList());
         }
         Operand low = join(code, parts.subList(0, parts.size() / 2));
         Operand high = join(code, parts.subList(parts.size() / 2, parts.size()));

@@ -14,7 +14,7 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** Operations across the active lanes. Each gives a scalar if its result is uniform, and otherwise a vector. */
+/** Operations across the active lanes. Each gives the first lane of a result that is affine, and otherwise a vector. */
 final class WarpCollectives {
     private static final int LANES = Shape.LANES;
 
@@ -34,7 +34,7 @@ final class WarpCollectives {
         Value first = instruction.operand(0);
         return switch (instruction.op()) {
             case FIRST_LANE -> laneOf(first, () -> mask.firstOf(code, 0, LANES));
-            case SHUFFLE -> shuffle(instruction.operand(1), instruction.operand(2), mask);
+            case SHUFFLE -> shuffle(instruction, mask);
             case BALLOT -> {
                 Operand votes = mask.where(code, values.vector(instruction.operand(1)));
                 yield values.shape(first).isUniform()
@@ -58,16 +58,21 @@ final class WarpCollectives {
         return code.extract(values.vector(value), lane.get());
     }
 
-    private Operand shuffle(Value value, Value source, Mask mask) {
+    private Operand shuffle(Instruction shuffle, Mask mask) {
+        Value value = shuffle.operand(1);
+        Value source = shuffle.operand(2);
         if (values.shape(value).isUniform() || values.shape(source).isUniform()) {
             return laneOf(value, () -> code.binary("and", values.scalar(source), LANES - 1));
+        }
+        if (values.shape(shuffle) instanceof Affine && values.shape(source) instanceof Affine picks) {
+            return values.lane(value, (int) picks.offset(0) & (LANES - 1));
         }
         Operand vector = values.vector(value);
         if (values.shape(source) instanceof Affine picks && picks.isKnown()) {
             return Vectors.pick(code, vector, LANES, lane -> picks.offset(lane) & (LANES - 1));
         }
         Operand picks = code.asInteger(values.vector(source));
-        if (level == CpuLevel.AVX512) {
+        if (level.includes(CpuLevel.AVX512)) {
             Operand low = Vectors.slice(code, code.asInteger(vector), 0, 16);
             Operand high = Vectors.slice(code, code.asInteger(vector), 16, 16);
             return Vectors.join(

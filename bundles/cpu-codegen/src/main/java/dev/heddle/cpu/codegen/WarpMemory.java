@@ -13,9 +13,9 @@ import dev.heddle.ir.llvm.LlvmType;
 import dev.heddle.ir.llvm.Operand;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntFunction;
+import java.util.LongSummaryStatistics;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import java.util.stream.LongStream;
 
 /** A warp's loads and stores: scalar, by vector {@link Window}s, or {@link Scattered}, as the address's shape allows. */
 final class WarpMemory {
@@ -23,6 +23,9 @@ final class WarpMemory {
     private static final int CACHE_LINE = 64;
     private static final int PREFETCH_DISTANCE = 512;
     private static final int SCALAR_PREFETCH_DISTANCE = 2048;
+    /** So far beyond its ends shared memory can be read, even by a window that starts there. */
+    private static final int SHARED_MARGIN = 3072;
+
     private static final int USUAL_ODDS = 8;
     private static final int RARE_ODDS = 10_000;
 
@@ -30,16 +33,22 @@ final class WarpMemory {
     private final WarpValues values;
     private final Addresses addresses;
     private final LaneLoop lanes;
-    private final Scattered scattered;
+    private final Subroutines subroutines;
     private final Tuning tuning;
 
-    WarpMemory(LlvmFunction code, WarpValues values, Addresses addresses, LaneLoop lanes, Tuning tuning) {
+    WarpMemory(
+            LlvmFunction code,
+            WarpValues values,
+            Addresses addresses,
+            LaneLoop lanes,
+            Tuning tuning,
+            Subroutines subroutines) {
         this.code = code;
         this.values = values;
         this.addresses = addresses;
         this.lanes = lanes;
         this.tuning = tuning;
-        scattered = new Scattered(code, lanes, tuning);
+        this.subroutines = subroutines;
     }
 
     /** For each element, its leaders if the load's shape is affine, or else its one vector. */
@@ -47,13 +56,11 @@ final class WarpMemory {
         if (values.shape(instruction) instanceof Affine) {
             return loadLeaders(instruction, mask);
         }
-        Load load = new Load(instruction);
-        load.write(mask);
-        return load.results.stream().map(result -> List.of(result.get())).toList();
+        return new Choice(instruction).write(mask).stream().map(List::of).toList();
     }
 
     void store(Instruction instruction, Mask mask) {
-        new Store(instruction).write(mask);
+        new Choice(instruction).write(mask);
     }
 
     private List<List<Operand>> loadLeaders(Instruction load, Mask mask) {
@@ -66,7 +73,7 @@ final class WarpMemory {
                         addresses.pointer(access.space(), load.operand(0), lane),
                         lanes.harmless()))
                 .toList();
-        if (access.space() == Space.GLOBAL && load.operand(0) instanceof Parameter) {
+        if (access.space() == Space.GLOBAL && Addresses.base(load.operand(0)) instanceof Parameter) {
             // A pointer that a loop steps through an array, among scattered accesses that hide it from the processor.
             prefetch(pointers.getFirst(), SCALAR_PREFETCH_DISTANCE);
         }
@@ -90,79 +97,77 @@ final class WarpMemory {
     }
 
     /** Chooses between the ways to make one access, at compile time where it can and at run time where it must. */
-    private abstract class Transfer {
+    private final class Choice {
+        private final Transfer transfer;
         private final List<Window> windows;
-        private final int elements;
-        final LlvmType element;
         private final Space space;
         private final Value address;
 
-        Transfer(Instruction instruction) {
-            element = LlvmType.of(Window.elementType(instruction));
-            space = instruction.attribute(Access.class).space();
+        Choice(Instruction instruction) {
+            Access access = instruction.attribute(Access.class);
+            transfer = new Transfer(
+                    code,
+                    lanes,
+                    tuning,
+                    LlvmType.of(Window.elementType(instruction)),
+                    access.elements(),
+                    instruction.operands().stream().skip(1).map(values::vector).toList());
+            space = access.space();
             address = instruction.operand(0);
-            elements = instruction.attribute(Access.class).elements();
             windows = values.shape(address) instanceof Affine affine ? Window.cover(instruction, affine) : List.of();
         }
 
-        /**
-         * Makes the access for some lanes, given the pointer of any lane.
-         *
-         * @param whole false if other lanes have made it already
-         */
-        abstract void byWindows(List<Window> cover, Mask part, boolean whole, IntFunction<Operand> pointers);
-
-        /** Makes it for all 32 lanes. */
-        abstract void byEachLane(IntFunction<Operand> pointers);
-
-        abstract void byIndices(Mask mask, Addresses.Indexed indexed);
-
-        final void write(Mask mask) {
-            Runnable general = () -> byIndices(mask, addresses.indexed(space, address));
-            if (!(values.shape(address) instanceof Affine affine)) {
-                probe(mask);
-                return;
+        /** Gives what a load has read. */
+        List<Operand> write(Mask mask) {
+            if (values.shape(address) instanceof Affine affine && !(affine.drifts() && tuning.draft())) {
+                writeAffine(affine, mask);
+            } else if (tuning.roomy()) {
+                transfer.byProbing(mask, addresses.indexed(space, address));
+            } else {
+                inSubroutine(mask);
             }
-            Runnable fallback = () -> values.inColdCode(general);
+            return transfer.results();
+        }
+
+        private void writeAffine(Affine affine, Mask mask) {
+            Runnable fallback = () -> values.inColdCode(() -> inSubroutine(mask));
             Split split = values.split(address);
             if (!windows.isEmpty() && canMask()) {
                 if (!affine.drifts()) {
-                    inPlace(mask);
+                    inPlace(affine, needsMask(affine) ? mask : Mask.FULL);
                 } else if (values.rarelyDrifts(address)) {
-                    code.either(split.isSteady(code), RARE_ODDS, () -> inPlace(mask), fallback);
+                    code.either(split.isSteady(code), RARE_ODDS, () -> inPlace(affine, mask), fallback);
+                } else if (tuning.roomy()) {
+                    code.either(split.holds(), USUAL_ODDS, () -> inTwoParts(affine, mask, split), fallback);
                 } else {
-                    code.either(split.holds(), USUAL_ODDS, () -> inTwoParts(mask, split), fallback);
+                    code.either(split.isSteady(code), USUAL_ODDS, () -> inPlace(affine, mask), fallback);
                 }
             } else if (!windows.isEmpty() && windows.stream().allMatch(w -> w.isDense() || w.isOnePlace())) {
-                whenFull(mask, split, () -> inPlace(Mask.FULL), fallback);
+                whenFull(mask, split, () -> inPlace(affine, Mask.FULL), fallback);
             } else if (tuning.roomy()) {
-                whenFull(mask, split, () -> byEachLane(this::pointer), fallback);
+                whenFull(mask, split, () -> transfer.byEachLane(this::pointer), fallback);
             } else {
-                general.run();
+                inSubroutine(mask);
             }
         }
 
-        /** An address of no known shape is still often consecutive, and finding that out costs far less than a gather. */
-        private void probe(Mask mask) {
-            Addresses.Indexed indexed = addresses.indexed(space, address);
-            int bytes = elements * element.bits() / Byte.SIZE;
-            if (bytes % indexed.scale() != 0 || !(tuning.hasAvx512() || element.bits() >= 32)) {
-                byIndices(mask, indexed);
-                return;
-            }
-            Addresses.Run run = indexed.asRun(code, bytes / indexed.scale(), mask);
-            List<Window> whole = List.of(Window.consecutive(elements));
-            code.either(
-                    run.holds(),
-                    1,
-                    () -> byWindows(whole, mask, true, _ -> run.start()),
-                    () -> byIndices(mask, indexed));
+        private void inSubroutine(Mask mask) {
+            transfer.callProbing(subroutines, mask, addresses.indexed(space, address));
+        }
+
+        /** Idle lanes may read shared memory too, if they stay within its margin of some active lane. */
+        private boolean needsMask(Affine affine) {
+            LongSummaryStatistics offsets = distances(affine).summaryStatistics();
+            return !transfer.isLoad()
+                    || space != Space.SHARED
+                    || affine.run() < LANES
+                    || offsets.getMax() - offsets.getMin() > SHARED_MARGIN;
         }
 
         /** AVX2 has no masked access to bytes or halves. */
         private boolean canMask() {
             return tuning.hasAvx512()
-                    || element.bits() >= 32
+                    || transfer.element().bits() >= 32
                     || windows.stream().allMatch(Window::isOnePlace);
         }
 
@@ -171,33 +176,57 @@ final class WarpMemory {
             code.either(usual, USUAL_ODDS, fast, otherwise);
         }
 
-        private void inTwoParts(Mask mask, Split split) {
+        private void inTwoParts(Affine affine, Mask mask, Split split) {
             Operand shifted = code.binary("and", mask.bits(), split.shifted());
             Operand others = code.binary("xor", mask.bits(), shifted);
-            code.when(code.compare("ne", others, 0), () -> inPlace(Mask.of(others)));
+            transfer.clear();
+            code.when(code.compare("ne", others, 0), () -> inPlace(affine, Mask.of(others)));
             code.when(
                     code.compare("ne", shifted, 0),
-                    () -> byWindows(
-                            windows, Mask.of(shifted), false, lane -> code.offset(pointer(lane), split.shift())));
+                    () -> transfer.addByWindows(
+                            windows, Mask.of(shifted), lane -> code.offset(pointer(lane), split.shift())));
         }
 
-        private void inPlace(Mask mask) {
-            if (space.addressType() == Type.B64) {
+        private void inPlace(Affine affine, Mask mask) {
+            if (space.addressType() == Type.B64 && !tuning.draft()) {
                 windows.stream().filter(window -> !window.isOnePlace()).forEach(this::prefetchBehind);
             }
-            // Before AVX-512, a mask takes work to build, and a masked store is slow.
-            if (!mask.full()
-                    && !tuning.hasAvx512()
-                    && tuning.roomy()
-                    && windows.stream().allMatch(Window::isDense)) {
+            Runnable call = () -> transfer.callWindows(
+                    subroutines,
+                    new Transfer.Pattern(windows, distances(affine).boxed().toList()),
+                    mask,
+                    Arrays.stream(values.leadingLanes(address))
+                            .mapToObj(this::pointer)
+                            .toList());
+            Runnable inline = () -> transfer.byWindows(windows, mask, this::pointer);
+            if (!tuning.roomy()) {
+                (isShort() ? inline : call).run();
+            } else if (mask.full() || masksCheaply()) {
+                inline.run();
+            } else {
                 code.either(
                         code.compare("eq", mask.bits(), -1),
                         USUAL_ODDS,
-                        () -> byWindows(windows, Mask.FULL, true, this::pointer),
-                        () -> byWindows(windows, mask, true, this::pointer));
-            } else {
-                byWindows(windows, mask, true, this::pointer);
+                        () -> transfer.byWindows(windows, Mask.FULL, this::pointer),
+                        inline);
             }
+        }
+
+        /** Otherwise the mask takes work to build. Before AVX-512 it always does, and a masked store is slow. */
+        private boolean masksCheaply() {
+            return windows.stream()
+                    .allMatch(
+                            window -> window.isOnePlace() || (tuning.hasAvx512() && window.hasOneElementForEachLane()));
+        }
+
+        /** Whether the access takes about as few instructions as a call. */
+        private boolean isShort() {
+            return windows.size() <= 2
+                    && windows.stream().allMatch(window -> window.isOnePlace() || window.hasOneElementForEachLane());
+        }
+
+        private LongStream distances(Affine affine) {
+            return IntStream.range(0, LANES).mapToLong(lane -> address.type().signed(affine.distance(lane)));
         }
 
         /**
@@ -205,82 +234,13 @@ final class WarpMemory {
          * accesses do not train its prefetcher, and in a grid-stride loop much else comes between.
          */
         private void prefetchBehind(Window window) {
-            for (int line = 0; line < window.length() * element.bits() / Byte.SIZE; line += CACHE_LINE) {
+            for (int line = 0; line < window.length() * transfer.element().bits() / Byte.SIZE; line += CACHE_LINE) {
                 prefetch(pointer(window.lowest()), PREFETCH_DISTANCE + line);
             }
         }
 
         private Operand pointer(int lane) {
             return addresses.pointer(space, address, lane);
-        }
-    }
-
-    private final class Load extends Transfer {
-        final List<Cell> results;
-
-        Load(Instruction load) {
-            super(load);
-            results = Stream.generate(
-                            () -> Cell.holding(code, element.times(LANES).zero()))
-                    .limit(load.attribute(Access.class).elements())
-                    .toList();
-        }
-
-        @Override
-        void byWindows(List<Window> cover, Mask part, boolean whole, IntFunction<Operand> pointers) {
-            List<List<Operand>> pieces = cover.stream()
-                    .map(window ->
-                            new WindowAccess(code, lanes, window, part).load(element, pointers.apply(window.lowest())))
-                    .toList();
-            deliver(i -> {
-                Operand vector = Vectors.join(
-                        code, pieces.stream().map(piece -> piece.get(i)).toList());
-                return whole
-                        ? vector
-                        : code.select(part.vector(code), vector, results.get(i).get());
-            });
-        }
-
-        @Override
-        void byEachLane(IntFunction<Operand> pointers) {
-            deliver(scattered.loadEach(pointers, element, results.size())::get);
-        }
-
-        @Override
-        void byIndices(Mask mask, Addresses.Indexed indexed) {
-            deliver(scattered.load(indexed, element, results.size(), mask)::get);
-        }
-
-        private void deliver(IntFunction<Operand> vectors) {
-            for (int i = 0; i < results.size(); i++) {
-                results.get(i).set(vectors.apply(i));
-            }
-        }
-    }
-
-    private final class Store extends Transfer {
-        private final List<Operand> vectors;
-
-        Store(Instruction store) {
-            super(store);
-            vectors = store.operands().stream().skip(1).map(values::vector).toList();
-        }
-
-        @Override
-        void byWindows(List<Window> cover, Mask part, boolean whole, IntFunction<Operand> pointers) {
-            for (Window window : cover) {
-                new WindowAccess(code, lanes, window, part).store(vectors, pointers.apply(window.lowest()));
-            }
-        }
-
-        @Override
-        void byEachLane(IntFunction<Operand> pointers) {
-            scattered.storeEach(pointers, vectors);
-        }
-
-        @Override
-        void byIndices(Mask mask, Addresses.Indexed indexed) {
-            scattered.store(indexed, vectors, mask);
         }
     }
 }

@@ -31,13 +31,15 @@ final class WarpValues {
 
     private final LlvmFunction code;
     private final Shapes shapes;
+    private final Tuning tuning;
     private final Drifts drifts;
     private final Map<Value, Operand> vectors = new HashMap<>();
     private final Map<Value, List<Operand>> leaders = new HashMap<>();
     private final Map<Value, Split> splits = new HashMap<>();
     private boolean cold;
 
-    WarpValues(LlvmFunction code, Shapes shapes) {
+    WarpValues(LlvmFunction code, Shapes shapes, Tuning tuning) {
+        this.tuning = tuning;
         this.code = code;
         this.shapes = shapes;
         drifts = new Drifts(shapes);
@@ -86,7 +88,10 @@ final class WarpValues {
             scalars.add(code.extract(bases, mask.firstOf(code, lane, affine.run())));
         }
         leaders.put(value, scalars);
-        splits.put(value, Split.measure(code, code.binary("sub", bases, spread(scalars)), mask));
+        Operand deviations = code.binary("sub", bases, spread(scalars));
+        splits.put(
+                value,
+                tuning.roomy() ? Split.measure(code, deviations, mask) : Split.steadyOrNot(code, deviations, mask));
     }
 
     /** One lane of an affine value, without its drift. */

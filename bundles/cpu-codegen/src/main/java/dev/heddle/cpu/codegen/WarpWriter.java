@@ -6,6 +6,7 @@ import dev.heddle.api.ir.Access;
 import dev.heddle.api.ir.Attribute;
 import dev.heddle.api.ir.Fence;
 import dev.heddle.api.ir.Instruction;
+import dev.heddle.api.ir.MatrixProduct;
 import dev.heddle.api.ir.Op;
 import dev.heddle.api.ir.Space;
 import dev.heddle.api.ir.Value;
@@ -17,6 +18,7 @@ import dev.heddle.ir.llvm.LlvmType;
 import dev.heddle.ir.llvm.Operand;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -35,6 +37,8 @@ final class WarpWriter implements WarpControl.Body {
     private final LlvmFunction code;
     private final Shapes shapes;
     private final Warp warp;
+    private final Tuning tuning;
+    private final Subroutines subroutines;
     private final BlockSync sync;
     private final Fibers fibers;
     private final WarpValues values;
@@ -44,20 +48,29 @@ final class WarpWriter implements WarpControl.Body {
     private final WarpCollectives collectives;
     private final Set<Value> used = new HashSet<>();
 
-    /** Each element of each load: its vector, or its leaders. */
+    /** Each element of each load or matrix product: its vector, or its leaders. */
     private final Map<Value, List<List<Operand>>> loaded = new HashMap<>();
 
-    WarpWriter(LlvmFunction code, Shapes shapes, Warp warp, Tuning tuning, BlockSync sync, Fibers fibers) {
+    WarpWriter(
+            LlvmFunction code,
+            Shapes shapes,
+            Warp warp,
+            Tuning tuning,
+            Subroutines subroutines,
+            BlockSync sync,
+            Fibers fibers) {
         this.code = code;
         this.shapes = shapes;
         this.warp = warp;
+        this.tuning = tuning;
+        this.subroutines = subroutines;
         this.sync = sync;
         this.fibers = fibers;
-        values = new WarpValues(code, shapes);
+        values = new WarpValues(code, shapes, tuning);
         arithmetic = new VectorArithmetic(code, tuning.level());
         LaneLoop lanes = new LaneLoop(code, tuning);
         Addresses addresses = new Addresses(code, values, warp);
-        memory = new WarpMemory(code, values, addresses, lanes, tuning);
+        memory = new WarpMemory(code, values, addresses, lanes, tuning, subroutines);
         atomics = new WarpAtomics(code, values, addresses, lanes);
         collectives = new WarpCollectives(code, values, lanes, tuning.level());
         shapes.flow().blocks().forEach(block -> block.forEachUse(used::add));
@@ -103,6 +116,10 @@ final class WarpWriter implements WarpControl.Body {
             case ATOMIC -> define(instruction, mask, atomics.update(instruction, mask, used.contains(instruction)));
             case ACTIVE_LANES -> define(instruction, mask, mask.bits());
             case FIRST_LANE, SHUFFLE, BALLOT, REDUCE -> define(instruction, mask, collectives.apply(instruction, mask));
+            case MATRIX_PRODUCT ->
+                loaded.put(
+                        instruction,
+                        multiply(instruction).stream().map(List::of).toList());
             case SYNC_WARP -> {} // Lanes in lockstep see each other's accesses in order.
             case BARRIER -> sync.barrier();
             case YIELD -> sync.giveWay(instruction.attribute(Access.Scope.class));
@@ -164,6 +181,22 @@ final class WarpWriter implements WarpControl.Body {
         if (load.attribute(Access.class).elements() == 1) {
             defineElement(load, load, 0, mask);
         }
+    }
+
+    private List<Operand> multiply(Instruction instruction) {
+        MatrixProduct product = instruction.attribute(MatrixProduct.class);
+        List<Operand> operands = instruction.operands().stream()
+                .skip(1)
+                .map(values::vector)
+                .map(code::asInteger)
+                .toList();
+        Subroutines.Body body = (function, words) -> new MatrixProducts(function, tuning.level()).apply(product, words);
+        if (tuning.roomy()) {
+            return body.write(code, operands);
+        }
+        List<LlvmType> results =
+                Collections.nCopies(2 * product.bands(), operands.getFirst().type());
+        return subroutines.call(code, product, Subroutines.Kind.COMPUTES, operands, results, body);
     }
 
     private void defineElement(Value value, Value load, int index, Mask mask) {

@@ -51,14 +51,12 @@ record Window(int first, int lowest, List<Integer> places, int elements) {
         return List.of();
     }
 
-    /** The window of a whole warp whose lanes access memory side by side. */
-    static Window consecutive(int elements) {
+    /** The window of a whole warp whose lanes are so many elements apart. */
+    static Window evenlySpaced(int step, int elements) {
         return new Window(
                 0,
                 0,
-                IntStream.range(0, Shape.LANES)
-                        .mapToObj(lane -> lane * elements)
-                        .toList(),
+                IntStream.range(0, Shape.LANES).mapToObj(lane -> lane * step).toList(),
                 elements);
     }
 
@@ -93,6 +91,10 @@ record Window(int first, int lowest, List<Integer> places, int elements) {
     /** Whether all its lanes have one address. */
     boolean isOnePlace() {
         return Collections.max(places) == 0;
+    }
+
+    boolean hasOneElementForEachLane() {
+        return length() == lanes() && isDense();
     }
 
     /** The length of the vector that holds the window: a power of two, or a multiple of 16. */

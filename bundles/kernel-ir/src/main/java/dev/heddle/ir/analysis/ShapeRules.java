@@ -72,11 +72,24 @@ final class ShapeRules {
             case TO_GENERIC -> instruction.attribute() == Space.LOCAL ? Shape.VARYING : flat(instruction);
             case FROM_GENERIC, IN_SPACE -> flat(instruction);
             case BALLOT, REDUCE -> uniformIf(operand(instruction, 0).isUniform());
-            case SHUFFLE ->
-                uniformIf(operand(instruction, 1).isUniform()
-                        || operand(instruction, 2).isUniform());
+            case SHUFFLE -> shuffled(operand(instruction, 1), operand(instruction, 2));
             default -> instruction.op().kind() == Op.Kind.ARITHMETIC ? arithmetic(instruction) : Shape.VARYING;
         };
+    }
+
+    private static Shape shuffled(Shape value, Shape source) {
+        if (value.isUniform() || source.isUniform()) {
+            return Affine.UNIFORM;
+        }
+        if (value instanceof Affine affine
+                && affine.run() == LANES
+                && !affine.drifts()
+                && source instanceof Affine picks
+                && picks.isKnown()) {
+            return new Affine(
+                    LANES, affine.alignment(), false, lane -> affine.offset((int) picks.offset(lane) & (LANES - 1)));
+        }
+        return Shape.VARYING;
     }
 
     private Shape threadIndex(int axis) {
