@@ -8,8 +8,9 @@ import dev.heddle.api.ir.Routine;
 import dev.heddle.api.ir.Type;
 import dev.heddle.api.ir.Value;
 import dev.heddle.ir.analysis.ControlFlow;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Makes one barrier of those that the lanes of a warp may reach by different paths, such as one on each side of a
@@ -31,20 +32,27 @@ final class MergeBarriers {
         if (groups.isEmpty()) {
             return false;
         }
+        // Values from before a barrier must become variables too, so the blocks are cut first.
+        Map<Block, Block> continuations = new HashMap<>();
+        groups.forEach(group -> group.forEach(block -> continuations.put(block, cutAtBarrier(block))));
         DemoteValues.run(kernel);
-        groups.forEach(MergeBarriers::merge);
+        groups.forEach(
+                group -> merge(group, group.stream().map(continuations::get).toList()));
         return true;
     }
 
-    private static void merge(List<Block> barriers) {
+    /** Drops a block's barrier, and gives a new block with what followed it. */
+    private static Block cutAtBarrier(Block block) {
+        Block after = Splitting.before(block, instruction -> instruction.op() == Op.BARRIER);
+        after.instructions().removeFirst();
+        return after;
+    }
+
+    private static void merge(List<Block> barriers, List<Block> continuations) {
         Block common = new Block();
         Value origin = common.addParameter(Type.B32);
-        List<Block> continuations = new ArrayList<>();
-        for (Block block : barriers) {
-            Block after = Splitting.before(block, instruction -> instruction.op() == Op.BARRIER);
-            after.instructions().removeFirst();
-            new Builder(block).jump(common, Constant.b32(continuations.size()));
-            continuations.add(after);
+        for (int i = 0; i < barriers.size(); i++) {
+            new Builder(barriers.get(i)).jump(common, Constant.b32(i));
         }
         Builder code = new Builder(common);
         // Nothing promises that all lanes come here together, so the analysis must prove it.
