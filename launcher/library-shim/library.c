@@ -71,6 +71,16 @@ double shim_call_double(int function, uint64_t *frame, size_t slots) {
     return value;
 }
 
+float_pair shim_call_float_pair(int function, uint64_t *frame, size_t slots) {
+    const float_pair *value = (const void *)shim_call_uint64_t(function, frame, slots);
+    return value ? *value : (float_pair){0};
+}
+
+double_pair shim_call_double_pair(int function, uint64_t *frame, size_t slots) {
+    const double_pair *value = (const void *)shim_call_uint64_t(function, frame, slots);
+    return value ? *value : (double_pair){0};
+}
+
 static const struct shim_result *result_of(int code) {
     for (size_t i = 0; i < shim_result_count; i++) {
         if (shim_renumber(shim_result_table[i].code) == code) return &shim_result_table[i];

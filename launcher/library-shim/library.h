@@ -26,6 +26,12 @@ uint64_t shim_call_uint64_t(int function, uint64_t *frame, size_t slots);
 float shim_call_float(int function, uint64_t *frame, size_t slots);
 double shim_call_double(int function, uint64_t *frame, size_t slots);
 
+/* For these, the bundle answers with the value's address. */
+typedef struct complex32 float_pair;
+typedef struct complex64 double_pair;
+float_pair shim_call_float_pair(int function, uint64_t *frame, size_t slots);
+double_pair shim_call_double_pair(int function, uint64_t *frame, size_t slots);
+
 /* How those get to the bundle, as heddle_call_library does. A library may define it in its own way. */
 int shim_run(int function, uint64_t *frame, size_t slots);
 

@@ -37,6 +37,8 @@ final class LibraryShimSource {
                 .map(passing -> switch (passing) {
                     case F32 -> "float";
                     case F64 -> "double";
+                    case COMPLEX32 -> "float_pair";
+                    case COMPLEX64 -> "double_pair";
                     default -> "uint64_t";
                 })
                 .orElse("int");

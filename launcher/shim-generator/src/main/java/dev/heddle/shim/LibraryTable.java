@@ -52,6 +52,7 @@ final class LibraryTable {
     private final String name;
     private final Map<String, Passing> types = new HashMap<>(BUILT_IN_TYPES);
     private final Map<String, LibraryFunction.Handle> handles = new HashMap<>();
+    private final Map<String, String> imports = new HashMap<>();
     private final Families families = new Families();
     private final List<Release> releases = new ArrayList<>();
     private final List<ApiTable.Result> results = new ArrayList<>();
@@ -113,6 +114,7 @@ final class LibraryTable {
         String[] fields = entry.split(" ", 4);
         switch (fields[0]) {
             case "include" -> read(file.resolveSibling(fields[1]));
+            case "import" -> imports.put(fields[1].substring(fields[1].lastIndexOf('.') + 1), fields[1]);
             case "library" -> {
                 title = fields[1];
                 resultPrefix = fields[2];
@@ -168,6 +170,10 @@ final class LibraryTable {
 
     /** Literals and whole names stay as they are. */
     private String qualified(String java) {
+        String first = java.split("\\.", 2)[0];
+        if (imports.containsKey(first)) {
+            return imports.get(first) + java.substring(first.length());
+        }
         boolean relative = java.matches("([a-z]\\w*\\.)*[A-Z].*") && !java.matches("(dev\\.heddle|java)\\..*");
         return relative ? javaPackage + "." + java : java;
     }

@@ -15,6 +15,9 @@ enum Passing {
     POINTER("const void *", "(uintptr_t)%s", "getLong(%s)"),
     BYTES64("struct bytes64 ", "(uintptr_t)&%s", "getLong(%s)"),
     BYTES128("struct bytes128 ", "(uintptr_t)&%s", "getLong(%s)"),
+    /** A float that Java gets by address, as it gets a complex number. */
+    REAL32("float ", "(uintptr_t)&%s", "getLong(%s)"),
+    REAL64("double ", "(uintptr_t)&%s", "getLong(%s)"),
     COMPLEX32("struct complex32 ", "(uintptr_t)&%s", "getLong(%s)"),
     COMPLEX64("struct complex64 ", "(uintptr_t)&%s", "getLong(%s)");
 
