@@ -13,7 +13,12 @@
   <description>What stands in for NVIDIA's libraries. See docs/adding-a-library.md.</description>
 
   <modules>
+    <module>kernel-builder</module>
+
     <!-- cuBLAS and cuBLASLt -->
+    <module>blas</module>
+    <module>blas-cpu</module>
+    <module>blas-rocm</module>
 
     <!-- cuFFT -->
     <module>fft</module>
@@ -23,7 +28,6 @@
     <!-- cuSPARSE -->
 
     <!-- cuDNN -->
-    <module>kernel-builder</module>
     <module>dnn</module>
     <module>dnn-cpu</module>
     <module>dnn-rocm</module>

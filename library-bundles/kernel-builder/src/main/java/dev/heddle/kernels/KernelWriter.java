@@ -157,6 +157,13 @@ public final class KernelWriter {
     }
 
     public void launch(WorkQueue queue, long blocks, int threads) {
+        long[] bits = new long[arguments.size()];
+        Arrays.setAll(bits, arguments::get);
+        queue.launch(finish(threads), new Dim3(Math.toIntExact(blocks), 1, 1), new Dim3(threads, 1, 1), 0, bits);
+    }
+
+    /** The kernel alone, for a caller that keeps it and passes the arguments itself. */
+    public PtxKernel finish(int threads) {
         StringBuilder text = new StringBuilder(body.length() + 2048);
         text.append(".version 7.0\n.target sm_80\n.address_size 64\n.visible .entry ")
                 .append(name);
@@ -175,10 +182,7 @@ public final class KernelWriter {
                     .append(">;\n");
         }
         text.append(prologue).append(body).append("ret;\n}\n");
-        PtxKernel kernel = KERNELS.computeIfAbsent(text.toString(), module -> new PtxKernel(module, name));
-        long[] bits = new long[arguments.size()];
-        Arrays.setAll(bits, arguments::get);
-        queue.launch(kernel, new Dim3(Math.toIntExact(blocks), 1, 1), new Dim3(threads, 1, 1), 0, bits);
+        return KERNELS.computeIfAbsent(text.toString(), module -> new PtxKernel(module, name));
     }
 
     Register compute(RegisterType type, String operation, String suffix, Register... operands) {

@@ -1,8 +1,5 @@
-package dev.heddle.gpubackend;
+package dev.heddle.api.os;
 
-import dev.heddle.api.os.NativeFunction;
-import dev.heddle.api.os.NativeMemory;
-import dev.heddle.api.os.Platform;
 import java.lang.foreign.Arena;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +37,13 @@ public final class TemporaryVariable implements AutoCloseable {
         if (variable.original == null) {
             variable.set(value);
         }
+        return variable;
+    }
+
+    /** Gives a variable a value, whatever the user has. */
+    public static TemporaryVariable forced(Platform platform, String name, String value) {
+        TemporaryVariable variable = new TemporaryVariable(platform, name);
+        variable.set(value);
         return variable;
     }
 

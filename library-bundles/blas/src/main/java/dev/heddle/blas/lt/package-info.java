@@ -1,0 +1,5 @@
+/** The rules of cuBLASLt. */
+@NullMarked
+package dev.heddle.blas.lt;
+
+import org.jspecify.annotations.NullMarked;
