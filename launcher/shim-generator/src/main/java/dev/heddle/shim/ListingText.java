@@ -78,7 +78,7 @@ final class ListingText {
             case F32 -> "FLOAT";
             case F64 -> "DOUBLE";
             case POINTER -> "ADDRESS";
-            case BYTES64, BYTES128, COMPLEX32, COMPLEX64 -> "OPAQUE";
+            case BYTES64, BYTES128, REAL32, REAL64, COMPLEX32, COMPLEX64 -> "OPAQUE";
         };
     }
 }
