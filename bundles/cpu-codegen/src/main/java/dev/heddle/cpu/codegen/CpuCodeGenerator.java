@@ -22,6 +22,7 @@ import dev.heddle.ir.pass.Machine;
 import dev.heddle.llvm.Llvm;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -53,7 +54,7 @@ final class CpuCodeGenerator implements CodeGenerator {
         if (stage == Stage.LOWERED) {
             return print(kernels.stream().map(PlacedKernel::routine));
         }
-        LlvmModule module = new LlvmModule();
+        LlvmModule module = new LlvmModule(level.includes(CpuLevel.AVX512) ? Set.of(Mask.REGISTERS_FEATURE) : Set.of());
 
         Target.Effort effort =
                 Tuning.effortFor(kernels.stream().map(PlacedKernel::routine).toList(), target.effort());
@@ -88,14 +89,14 @@ final class CpuCodeGenerator implements CodeGenerator {
     }
 
     private static PlacedKernel lower(Program program, Target target, CpuLevel level) {
-        boolean mayFlush = FlushMode.suits(program.kernel());
+        boolean mayFlush = FlushMode.adopt(program.kernel(), level);
         BlockShape block = shapeFor(program.kernel(), target);
         Machine machine = new Machine(
                 block, target.stackBytes(), Lanes.LOCKSTEP, instruction -> isNative(instruction, level, mayFlush));
         BoundGrid.run(program.kernel(), block);
         Lowered lowered = Lowering.run(program, machine);
         ProtectReaders.run(lowered.routine());
-        return PlaceMemory.run(lowered, PadRows.run(lowered.routine(), block));
+        return PlaceMemory.run(lowered, PadRows.run(lowered.routine(), block), mayFlush);
     }
 
     /**

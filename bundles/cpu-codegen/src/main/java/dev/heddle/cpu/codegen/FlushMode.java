@@ -1,9 +1,13 @@
 package dev.heddle.cpu.codegen;
 
+import dev.heddle.api.codegen.CpuLevel;
 import dev.heddle.api.ir.Atomic;
+import dev.heddle.api.ir.Constant;
+import dev.heddle.api.ir.FloatComparison;
 import dev.heddle.api.ir.FloatMode;
 import dev.heddle.api.ir.Instruction;
 import dev.heddle.api.ir.MatrixProduct;
+import dev.heddle.api.ir.Op;
 import dev.heddle.api.ir.Routine;
 import dev.heddle.api.ir.Space;
 import dev.heddle.api.ir.Type;
@@ -13,6 +17,7 @@ import dev.heddle.ir.llvm.LlvmFunction;
 import dev.heddle.ir.llvm.LlvmType;
 import dev.heddle.ir.llvm.Operand;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -21,28 +26,40 @@ import java.util.function.Supplier;
  * That makes the arithmetic of fast-math programs one instruction instead of eleven. The flags affect doubles too, and
  * are slow to change, so a kernel has them throughout or not at all.
  *
- * <p>LLVM does not know of the flags, and would turn {@code x * 1} into an unflushed {@code x}. So this needs AVX-512,
- * whose instructions with an explicit rounding it leaves alone.
+ * <p>LLVM would turn {@code x * 1} into an unflushed {@code x}, so {@link VectorArithmetic} hides from it the
+ * operands of what flushes.
  */
 final class FlushMode {
     private static final int FLAGS = 0x8040;
 
     private FlushMode() {}
 
-    /** Whether nothing in a kernel, as the frontend made it, or in what it calls needs subnormals kept. */
-    static boolean suits(Routine kernel) {
-        return suits(kernel, new HashSet<>());
+    /** Says whether a kernel, as the frontend made it, is to run under the flags, and if so readies it for them. */
+    static boolean adopt(Routine kernel, CpuLevel level) {
+        List<Instruction> instructions = kernel.instructions();
+        if (instructions.stream().noneMatch(FlushMode::flushes) || !suits(kernel, level, new HashSet<>())) {
+            return false;
+        }
+        for (Instruction instruction : instructions) {
+            if (instruction.op() == Op.FCOMPARE && instruction.operand(0).type() == Type.B32) {
+                instruction.mapOperands(operand ->
+                        operand instanceof Instruction flush && flush.op() == Op.FLUSH ? flush.operand(0) : operand);
+            }
+        }
+        return true;
     }
 
-    private static boolean suits(Routine routine, Set<Routine> seen) {
+    /** Whether nothing in a routine or in what it calls needs subnormals kept. Before AVX-512, directed rounding does. */
+    private static boolean suits(Routine routine, CpuLevel level, Set<Routine> seen) {
         if (!seen.add(routine)) {
             return true;
         }
         Set<Value> flushed = FlushedValues.of(routine);
         return routine.instructions().stream()
                 .allMatch(instruction -> instruction.attribute() instanceof Routine callee
-                        ? suits(callee, seen)
-                        : !needsSubnormals(instruction, flushed));
+                        ? suits(callee, level, seen)
+                        : !needsSubnormals(instruction, flushed)
+                                && (level.includes(CpuLevel.AVX512) || !VectorArithmetic.isDirected(instruction)));
     }
 
     private static boolean needsSubnormals(Instruction instruction, Set<Value> flushed) {
@@ -53,7 +70,8 @@ final class FlushMode {
                 result == Type.B64
                         || instruction.operand(0).type() == Type.B64
                         || (!instruction.attribute().equals(FloatMode.IEEE) && takesSubnormals(instruction, flushed));
-            case FSQRT, FROUND, FMIN, FMAX, FCOMPARE, SATURATE -> takesSubnormals(instruction, flushed);
+            case FCOMPARE -> !ignoresTinyValues(instruction) && takesSubnormals(instruction, flushed);
+            case FSQRT, FROUND, FMIN, FMAX, SATURATE -> takesSubnormals(instruction, flushed);
             case APPROX_RCP, APPROX_SQRT, APPROX_RSQRT, APPROX_EXP2, APPROX_LOG2, APPROX_SIN, APPROX_COS, APPROX_TANH ->
                 !flushes(instruction);
             case ATOMIC -> {
@@ -61,13 +79,18 @@ final class FlushMode {
                 yield atomic.update() == Atomic.Update.FADD
                         && (result == Type.B64 || (result == Type.B32 && atomic.space() != Space.GLOBAL));
             }
-            case MATRIX_PRODUCT ->
-                switch (instruction.attribute(MatrixProduct.class).a()) {
-                    case S8, U8, BIT -> false;
-                    case F16, BF16, TF32, F64 -> true;
-                };
+            // PTX leaves open what the other products do with subnormals.
+            case MATRIX_PRODUCT -> instruction.attribute(MatrixProduct.class).a() == MatrixProduct.Element.F64;
             default -> false;
         };
+    }
+
+    private static boolean ignoresTinyValues(Instruction comparison) {
+        return comparison.attribute() == FloatComparison.UNO
+                || comparison.attribute() == FloatComparison.ORD
+                || (comparison.operand(1) instanceof Constant bound
+                        && FlushedValues.isNormalConstant(bound)
+                        && bound.type().unsigned(bound.bits() << 1) != 0);
     }
 
     /** Halves are worked on as B32 floats, where none is subnormal. */
@@ -79,15 +102,12 @@ final class FlushMode {
                         && !flushed.contains(operand));
     }
 
-    private static boolean flushes(Instruction instruction) {
+    static boolean flushes(Instruction instruction) {
         return instruction.attribute() instanceof FloatMode mode && mode.flush();
     }
 
-    /** Writes code that runs a lowered kernel, under the flags if the kernel was left instructions that need them. */
-    static Operand around(LlvmFunction code, Routine kernel, Supplier<Operand> run) {
-        if (kernel.instructions().stream().noneMatch(FlushMode::flushes)) {
-            return run.get();
-        }
+    /** Writes code that runs under the flags. */
+    static Operand around(LlvmFunction code, Supplier<Operand> run) {
         Operand register = code.alloca(LlvmType.I32, Integer.BYTES);
         code.call(LlvmType.VOID, "llvm.x86.sse.stmxcsr", register);
         Operand before = code.load(LlvmType.I32, register, Integer.BYTES);

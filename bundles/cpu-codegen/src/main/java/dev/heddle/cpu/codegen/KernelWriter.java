@@ -82,12 +82,13 @@ final class KernelWriter {
             new BlockSync(code, fibers, need, warps).reset();
             fibers.create(need == BlockSync.Need.NOTHING ? LlvmType.I32.constant(1) : warps, fiberSymbol(), warpBytes);
         });
-        code.statement("ret " + FlushMode.around(code, kernel.routine(), fibers::run));
+        code.statement("ret " + (kernel.flushes() ? FlushMode.around(code, fibers::run) : fibers.run()));
     }
 
     private void writeFiber() {
         LlvmFunction code = module.define("internal void " + fiberSymbol() + Fibers.PARAMETERS
                 + " nounwind alignstack(64) " + Subroutines.COMMON_ATTRIBUTES
+                + (kernel.flushes() ? " \"denormal-fp-math\"=\"preserve-sign\"" : "")
                 + " \"warn-stack-size\"=\"" + (Fibers.stackBytes(tuning.size()) - Fibers.STACK_MARGIN) + "\"");
         Fibers fibers = new Fibers(code, level);
         Geometry geometry = new Geometry(code, block);

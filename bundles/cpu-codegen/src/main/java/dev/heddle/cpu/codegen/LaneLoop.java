@@ -22,7 +22,9 @@ final class LaneLoop {
     private static final int ALIGNMENT = 64;
 
     /** Eight 64-bit elements for each lane. */
-    private static final LlvmType ARRAY = LlvmType.named("[" + 8 * Shape.LANES + " x i64]");
+    static final int ARRAY_BYTES = 8 * Long.BYTES * Shape.LANES;
+
+    private static final LlvmType ARRAY = LlvmType.named("[" + ARRAY_BYTES + " x i8]");
 
     private static final int UNROLLED = 8;
 

@@ -42,7 +42,7 @@ final class PlaceMemory {
                 .noneMatch(instruction -> instruction.op() == Op.TO_GENERIC && instruction.attribute() == Space.LOCAL);
     }
 
-    static PlacedKernel run(Lowered kernel, BlockShape block) {
+    static PlacedKernel run(Lowered kernel, BlockShape block, boolean flushes) {
         int localBytes = kernel.slots().localBytes();
         if (localBytes > MOST_LOCAL_BYTES) {
             throw new HeddleException(
@@ -56,7 +56,8 @@ final class PlaceMemory {
                 block,
                 ArrangeForVectors.run(kernel.routine(), block),
                 Shape.LANES * localBytes,
-                kernel.slots().dynamicSharedOffset());
+                kernel.slots().dynamicSharedOffset(),
+                flushes);
     }
 
     private @Nullable List<Value> replace(Instruction instruction, Builder code) {

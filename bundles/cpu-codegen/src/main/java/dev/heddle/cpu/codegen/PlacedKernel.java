@@ -10,5 +10,7 @@ import dev.heddle.ir.analysis.Shapes;
  * @param block the shape in which threads form warps, which may be wider than the launch's
  * @param localBytes that memory's size
  * @param sharedBytes where dynamic shared memory starts
+ * @param flushes whether it runs in {@link FlushMode}
  */
-record PlacedKernel(Routine routine, BlockShape block, Shapes shapes, int localBytes, int sharedBytes) {}
+record PlacedKernel(
+        Routine routine, BlockShape block, Shapes shapes, int localBytes, int sharedBytes, boolean flushes) {}

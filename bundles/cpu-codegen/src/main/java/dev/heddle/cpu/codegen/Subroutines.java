@@ -84,14 +84,21 @@ final class Subroutines {
 
     /**
      * A subroutine that saves the few registers it needs costs the code around a call nothing. LLVM gets that wrong for
-     * results that go through memory, and in a draft.
+     * an argument in a part of a register, for results that go through memory, and in a draft.
      */
-    private boolean canSaveRegisters(List<LlvmType> results) {
+    private boolean canSaveRegisters(List<LlvmType> parameters, List<LlvmType> results) {
         return !draft
+                && parameters.stream().allMatch(this::fillsRegisters)
                 && results.stream()
                                 .mapToInt(type -> Math.ceilDiv(type.bits() * type.lanes(), registerBits))
                                 .sum()
                         <= RESULT_REGISTERS;
+    }
+
+    private boolean fillsRegisters(LlvmType type) {
+        return type.isVector()
+                ? type.bits() * type.lanes() >= registerBits
+                : type.equals(LlvmType.POINTER) || type.equals(LlvmType.I64);
     }
 
     private void define(String symbol, Key key, LlvmType record, List<LlvmType> results, Body body) {
@@ -99,7 +106,7 @@ final class Subroutines {
                 .mapToObj(i -> new Operand(key.parameters().get(i), "%p" + i))
                 .toList();
         String list = parameters.stream().map(Operand::toString).collect(Collectors.joining(", ", "(", ")"));
-        boolean saves = key.kind() != Kind.COMPUTES && canSaveRegisters(results);
+        boolean saves = key.kind() != Kind.COMPUTES && canSaveRegisters(key.parameters(), results);
         LlvmFunction code = module.define("internal " + record + " " + symbol + list + " nounwind willreturn "
                 + key.kind().effects + (saves ? " \"no_caller_saved_registers\" " : " ") + COMMON_ATTRIBUTES);
         List<Operand> values = body.write(code, parameters);

@@ -17,18 +17,27 @@ import java.util.stream.Stream;
  * <p>Its data are vectors, one for each of the consecutive elements that a lane accesses.
  */
 final class Transfer {
+    /**
+     * What each lane accesses.
+     *
+     * @param exclusive whether idle lanes' memory may be read and written back, which beats a mask before AVX-512
+     */
+    record Data(LlvmType element, int count, boolean exclusive) {}
+
     /** Where a lane's address is in an affine pattern, given a pointer for each run. */
     record Pattern(List<Window> windows, List<Long> distances) {}
 
-    private record Purpose(Object way, LlvmType element, int count, boolean full) {}
+    private record Purpose(Object way, Data data, boolean full) {}
 
     private record Indexing(boolean signed, long scale) {}
 
     private final LlvmFunction code;
     private final LaneLoop lanes;
     private final Tuning tuning;
+    private final Data data;
     private final LlvmType element;
     private final int count;
+    private final boolean exclusive;
 
     /** What a store writes; empty for a load. */
     private final List<Operand> stored;
@@ -36,12 +45,14 @@ final class Transfer {
     /** What a load has read on the path taken; empty for a store. */
     private final List<Cell> loaded;
 
-    Transfer(LlvmFunction code, LaneLoop lanes, Tuning tuning, LlvmType element, int count, List<Operand> stored) {
+    Transfer(LlvmFunction code, LaneLoop lanes, Tuning tuning, Data data, List<Operand> stored) {
         this.code = code;
         this.lanes = lanes;
         this.tuning = tuning;
-        this.element = element;
-        this.count = count;
+        this.data = data;
+        element = data.element();
+        count = data.count();
+        exclusive = data.exclusive();
         this.stored = stored;
         loaded = Stream.generate(() -> new Cell(code, element.times(Shape.LANES)))
                 .limit(isLoad() ? count : 0)
@@ -73,7 +84,7 @@ final class Transfer {
             return;
         }
         for (Window window : cover) {
-            new WindowAccess(code, lanes, window, mask).store(stored, pointers.apply(window.lowest()));
+            new WindowAccess(code, lanes, window, mask, exclusive).store(stored, pointers.apply(window.lowest()));
         }
     }
 
@@ -125,7 +136,7 @@ final class Transfer {
 
     private void probe(Mask mask, Addresses.Indexed indexed, int step, Runnable otherwise) {
         int bytes = step * element.bits() / Byte.SIZE;
-        if (bytes % indexed.scale() != 0 || !(tuning.hasAvx512() || element.bits() >= 32)) {
+        if (bytes % indexed.scale() != 0 || !(tuning.hasAvx512() || element.bits() >= 32 || exclusive)) {
             otherwise.run();
             return;
         }
@@ -143,7 +154,7 @@ final class Transfer {
             byWindows(List.of(Window.evenlySpaced(count, count)), mask, _ -> start);
             return;
         }
-        WindowAccess access = new WindowAccess(code, lanes, Window.evenlySpaced(step, 1), mask);
+        WindowAccess access = new WindowAccess(code, lanes, Window.evenlySpaced(step, 1), mask, exclusive);
         deliver(IntStream.range(0, count)
                 .mapToObj(i -> access.load(element, code.offset(start, (long) i * element.bits() / Byte.SIZE))
                         .getFirst())
@@ -183,19 +194,21 @@ final class Transfer {
 
     private void call(Subroutines subroutines, Object name, Mask mask, List<Operand> where, Way way) {
         List<Operand> arguments = new ArrayList<>(where);
-        arguments.add(mask.bits());
+        arguments.add(code.cast("zext", mask.bits(), LlvmType.I64));
         stored.forEach(vector -> arguments.add(code.asInteger(vector)));
         Tuning roomy = tuning.forSubroutine();
         deliver(subroutines.call(
                 code,
-                new Purpose(name, element, count, mask.full()),
+                new Purpose(name, data, mask.full()),
                 isLoad() ? Subroutines.Kind.READS : Subroutines.Kind.WRITES,
                 arguments,
                 Collections.nCopies(loaded.size(), element.times(Shape.LANES)),
                 (body, parameters) -> {
-                    List<Operand> data = parameters.subList(where.size() + 1, parameters.size());
-                    Transfer inner = new Transfer(body, new LaneLoop(body, roomy), roomy, element, count, data);
-                    Mask innerMask = mask.full() ? Mask.FULL : Mask.of(parameters.get(where.size()));
+                    List<Operand> vectors = parameters.subList(where.size() + 1, parameters.size());
+                    Transfer inner = new Transfer(body, new LaneLoop(body, roomy), roomy, data, vectors);
+                    Mask innerMask = mask.full()
+                            ? Mask.FULL
+                            : Mask.of(body.cast("trunc", parameters.get(where.size()), LlvmType.I32));
                     way.write(inner, innerMask, parameters.subList(0, where.size()));
                     return inner.results();
                 }));
@@ -203,8 +216,8 @@ final class Transfer {
 
     private List<Operand> read(List<Window> cover, Mask mask, IntFunction<Operand> pointers) {
         List<List<Operand>> pieces = cover.stream()
-                .map(window ->
-                        new WindowAccess(code, lanes, window, mask).load(element, pointers.apply(window.lowest())))
+                .map(window -> new WindowAccess(code, lanes, window, mask, exclusive)
+                        .load(element, pointers.apply(window.lowest())))
                 .toList();
         return IntStream.range(0, count)
                 .mapToObj(i -> Vectors.join(

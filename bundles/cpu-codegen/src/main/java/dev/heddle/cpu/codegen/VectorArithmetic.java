@@ -13,11 +13,15 @@ import dev.heddle.ir.llvm.LlvmFunction;
 import dev.heddle.ir.llvm.LlvmType;
 import dev.heddle.ir.llvm.Operand;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
 /** {@link Arithmetic}, but for what x86 does better, or must do differently. Works on vectors and scalars. */
 final class VectorArithmetic {
+    private static final Set<Op> ROUNDED = EnumSet.of(Op.FADD, Op.FSUB, Op.FMUL, Op.FMA, Op.FDIV, Op.FSQRT);
+
     private final LlvmFunction code;
     private final Arithmetic common;
     private final CpuLevel level;
@@ -30,15 +34,23 @@ final class VectorArithmetic {
 
     /** Whether there is code here that beats an instruction's portable expansion, and gives the same bits. */
     static boolean replacesExpansion(Instruction instruction, CpuLevel level, boolean mayFlush) {
-        if (level.includes(CpuLevel.AVX512) && isDirected(instruction)) {
-            return mayFlush || !instruction.attribute(FloatMode.class).flush();
+        if (isDirected(instruction)) {
+            return level.includes(CpuLevel.AVX512) && (mayFlush || !FlushMode.flushes(instruction));
         }
-        return instruction.op() == Op.DOT4;
+        return (mayFlush && isFlushed(instruction)) || instruction.op() == Op.DOT4;
     }
 
     Operand apply(Instruction instruction, List<Operand> operands) {
         if (isDirected(instruction)) {
             return directed(instruction, operands.stream().map(code::asFloat).toList());
+        }
+        if (isFlushed(instruction)) {
+            return common.apply(
+                    instruction,
+                    operands.stream()
+                            .map(code::asFloat)
+                            .map(operand -> code.intrinsic("arithmetic.fence", operand))
+                            .toList());
         }
         Operand a = operands.getFirst();
         Operand b = operands.getLast();
@@ -48,6 +60,7 @@ final class VectorArithmetic {
                 yield new ByteProducts(code, level, signs.first(), signs.second())
                         .dot(code.asInteger(a), code.asInteger(operands.get(1)), code.asInteger(b));
             }
+
             case FMIN, FMAX -> extreme(instruction.op() == Op.FMIN, code.asFloat(a), code.asFloat(b));
             case DIV_U, DIV_S, REM_U, REM_S ->
                 dividesByDoubles(a.type(), instruction.operand(1))
@@ -68,23 +81,34 @@ final class VectorArithmetic {
 
     /** LLVM would turn some selections into branches, though a GPU's compiler has seen no reason to expect either side. */
     private Operand branchless(Operand condition, Operand ifTrue, Operand ifFalse) {
+        LlvmType type = ifTrue.type();
+        if (type.isFloat() && type.bits() >= 32 && !level.includes(CpuLevel.AVX512)) {
+            // There is no conditional move of floats, and LLVM sees through a blend whose mask it knows.
+            LlvmType bits = type.asInteger();
+            Operand mask = code.invoke(bits, "asm \"\", \"=r,0\"", code.cast("sext", condition, bits));
+            String name = type.bits() == 32 ? "llvm.x86.sse41.blendvps" : "llvm.x86.sse41.blendvpd";
+            List<Operand> operands = List.of(code.asFloat(ifFalse), ifTrue, code.asFloat(mask));
+            return Vectors.byRegister(
+                    code,
+                    128 / type.bits(),
+                    operands,
+                    registers -> code.call(registers.getFirst().type(), name, registers.toArray(Operand[]::new)));
+        }
         return code.emit(
                 ifTrue.type(),
                 "select " + condition + ", " + ifTrue + ", " + code.bitcast(ifFalse, ifTrue.type())
                         + ", !unpredictable " + code.module().metadata("!{}"));
     }
 
-    /** What flushes names its rounding even if that is to nearest: see {@link FlushMode}. */
-    private static boolean isDirected(Instruction instruction) {
-        return switch (instruction.op()) {
-            case FADD, FSUB, FMUL, FMA, FDIV, FSQRT -> {
-                FloatMode mode = instruction.attribute(FloatMode.class);
-                yield mode.flush()
-                        ? instruction.type() == Type.B32
-                        : instruction.type() != Type.B16 && mode.rounding() != FloatMode.Rounding.NEAREST;
-            }
-            default -> false;
-        };
+    static boolean isDirected(Instruction instruction) {
+        return ROUNDED.contains(instruction.op())
+                && instruction.type() != Type.B16
+                && instruction.attribute(FloatMode.class).rounding() != FloatMode.Rounding.NEAREST
+                && (instruction.type() == Type.B32 || !FlushMode.flushes(instruction));
+    }
+
+    private static boolean isFlushed(Instruction instruction) {
+        return ROUNDED.contains(instruction.op()) && instruction.type() == Type.B32 && FlushMode.flushes(instruction);
     }
 
     /** AVX-512 takes the rounding from the instruction, but only on whole registers. */

@@ -20,10 +20,12 @@ final class WarpCollectives {
 
     private final LlvmFunction code;
     private final WarpValues values;
+    private final LaneSets sets;
     private final LaneLoop lanes;
     private final CpuLevel level;
 
-    WarpCollectives(LlvmFunction code, WarpValues values, LaneLoop lanes, CpuLevel level) {
+    WarpCollectives(LlvmFunction code, WarpValues values, LaneSets sets, LaneLoop lanes, CpuLevel level) {
+        this.sets = sets;
         this.code = code;
         this.values = values;
         this.lanes = lanes;
@@ -36,7 +38,7 @@ final class WarpCollectives {
             case FIRST_LANE -> laneOf(first, () -> mask.firstOf(code, 0, LANES));
             case SHUFFLE -> shuffle(instruction, mask);
             case BALLOT -> {
-                Operand votes = mask.where(code, values.vector(instruction.operand(1)));
+                Operand votes = code.binary("and", sets.of(instruction.operand(1)), mask.bits());
                 yield values.shape(first).isUniform()
                         ? code.binary("and", votes, values.scalar(first))
                         : code.binary("and", Vectors.splat(code, votes, LANES), code.asInteger(values.vector(first)));

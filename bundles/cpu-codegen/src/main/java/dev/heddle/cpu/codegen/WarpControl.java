@@ -5,6 +5,7 @@ import dev.heddle.api.ir.Edge;
 import dev.heddle.api.ir.Instruction;
 import dev.heddle.api.ir.Parameter;
 import dev.heddle.api.ir.Terminator;
+import dev.heddle.api.ir.Type;
 import dev.heddle.api.ir.Value;
 import dev.heddle.ir.analysis.Schedule;
 import dev.heddle.ir.analysis.Shape;
@@ -15,6 +16,7 @@ import dev.heddle.ir.llvm.LlvmType;
 import dev.heddle.ir.llvm.Operand;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedSet;
@@ -40,11 +42,15 @@ final class WarpControl {
     private final LlvmFunction code;
     private final Shapes shapes;
     private final WarpValues values;
+    private final LaneSets sets;
+    private final Tuning tuning;
     private final Map<Schedule.Step, Station> stations = new HashMap<>();
     private final Map<Parameter, List<Cell>> parameters = new HashMap<>();
     private final Label end;
 
-    WarpControl(LlvmFunction code, Shapes shapes, WarpValues values) {
+    WarpControl(LlvmFunction code, Shapes shapes, WarpValues values, LaneSets sets, Tuning tuning) {
+        this.sets = sets;
+        this.tuning = tuning;
         this.code = code;
         this.shapes = shapes;
         this.values = values;
@@ -91,9 +97,9 @@ final class WarpControl {
             case Terminator.Jump(Edge edge) -> follow(step, edge, mask);
             case Terminator.Branch(Value condition, Edge ifTrue, Edge ifFalse)
             when shapes.diverges(step.block()) -> {
-                Operand taken = mask.where(code, values.vector(condition));
+                Operand taken = code.binary("and", sets.of(condition), mask.bits());
                 Operand others = code.binary("xor", mask.bits(), taken);
-                leave(step, List.of(send(step, ifTrue, taken), send(step, ifFalse, others)), false);
+                leave(step, List.of(send(step, ifTrue, taken, false), send(step, ifFalse, others, false)), false);
             }
             case Terminator.Branch(Value condition, Edge ifTrue, Edge ifFalse) -> {
                 Label taken = code.newLabel();
@@ -110,23 +116,27 @@ final class WarpControl {
     }
 
     private void follow(Schedule.Step step, Edge edge, Mask mask) {
-        leave(step, List.of(send(step, edge, mask.bits())), true);
+        leave(step, List.of(send(step, edge, mask.bits(), true)), true);
     }
 
-    /** Parks some lanes, perhaps none, at an edge's target. */
-    private Schedule.Step send(Schedule.Step step, Edge edge, Operand lanes) {
+    /** Parks some lanes, surely or perhaps none, at an edge's target. */
+    private Schedule.Step send(Schedule.Step step, Edge edge, Operand lanes, boolean surely) {
         Schedule.Step target = shapes.schedule().target(step, edge);
         boolean joinsOthers = step.parked().contains(target);
         Cell parked = station(target).lanes();
-        parked.set(joinsOthers ? code.binary("or", parked.get(), lanes) : lanes);
+        Operand present = joinsOthers ? parked.get() : LlvmType.I32.zero();
+        parked.set(code.binary("or", present, lanes));
+        Map<Cell, Operand> vectors = new LinkedHashMap<>();
         for (int i = 0; i < edge.arguments().size(); i++) {
             Parameter parameter = edge.target().parameters().get(i);
             Value argument = edge.arguments().get(i);
             List<Cell> cells = cells(parameter);
-            if (values.needsVector(parameter)) {
+            if (isSet(parameter)) {
                 Cell cell = cells.getFirst();
-                Operand vector = values.vector(argument);
-                cell.set(joinsOthers ? code.select(Mask.of(lanes).vector(code), vector, cell.get()) : vector);
+                Operand own = code.binary("and", sets.of(argument), lanes);
+                cell.set(joinsOthers ? code.binary("or", own, code.binary("and", cell.get(), present)) : own);
+            } else if (values.needsVector(parameter)) {
+                vectors.put(cells.getFirst(), values.vector(argument));
             } else {
                 int[] leaders = values.leadingLanes(parameter);
                 for (int run = 0; run < leaders.length; run++) {
@@ -134,7 +144,29 @@ final class WarpControl {
                 }
             }
         }
+        if (joinsOthers && !vectors.isEmpty()) {
+            blend(vectors, lanes, surely);
+        } else {
+            vectors.forEach(Cell::set);
+        }
         return target;
+    }
+
+    /** Before AVX-512 a blend takes three instructions for each register, so it pays to see first whether one is needed. */
+    private void blend(Map<Cell, Operand> vectors, Operand lanes, boolean surely) {
+        Runnable some = () -> {
+            Operand chosen = Mask.of(lanes).vector(code);
+            vectors.forEach((cell, vector) -> cell.set(code.select(chosen, vector, cell.get())));
+        };
+        if (surely && !tuning.hasAvx512() && tuning.roomy()) {
+            code.either(code.compare("eq", lanes, -1), 1, () -> vectors.forEach(Cell::set), some);
+        } else {
+            some.run();
+        }
+    }
+
+    private boolean isSet(Parameter parameter) {
+        return parameter.type() == Type.B1 && values.needsVector(parameter);
     }
 
     /** Goes on to the earliest step that may have lanes, having sent lanes to some targets, surely or perhaps. */
@@ -159,7 +191,10 @@ final class WarpControl {
 
     private void read(Parameter parameter, Mask mask) {
         List<Operand> held = cells(parameter).stream().map(Cell::get).toList();
-        if (values.needsVector(parameter)) {
+        if (isSet(parameter)) {
+            sets.define(parameter, held.getFirst());
+            values.defineVector(parameter, Mask.of(held.getFirst()).vector(code), mask);
+        } else if (values.needsVector(parameter)) {
             values.defineVector(parameter, held.getFirst(), mask);
         } else {
             values.defineLeaders(parameter, held);
@@ -171,7 +206,7 @@ final class WarpControl {
         return parameters.computeIfAbsent(
                 parameter,
                 _ -> values.needsVector(parameter)
-                        ? List.of(new Cell(code, type.times(Shape.LANES)))
+                        ? List.of(new Cell(code, isSet(parameter) ? LlvmType.I32 : type.times(Shape.LANES)))
                         : Arrays.stream(values.leadingLanes(parameter))
                                 .mapToObj(_ -> new Cell(code, type))
                                 .toList());

@@ -102,15 +102,20 @@ final class WarpMemory {
         private final List<Window> windows;
         private final Space space;
         private final Value address;
+        private final boolean exclusive;
 
         Choice(Instruction instruction) {
             Access access = instruction.attribute(Access.class);
+            Type element = Window.elementType(instruction);
+            // A block runs on one thread, and a window around an active lane stays within shared memory's margin.
+            exclusive = access.space() == Space.SHARED
+                    && !tuning.hasAvx512()
+                    && element.bytes() * access.elements() <= Window.MOST_SPARE_BYTES;
             transfer = new Transfer(
                     code,
                     lanes,
                     tuning,
-                    LlvmType.of(Window.elementType(instruction)),
-                    access.elements(),
+                    new Transfer.Data(LlvmType.of(element), access.elements(), exclusive),
                     instruction.operands().stream().skip(1).map(values::vector).toList());
             space = access.space();
             address = instruction.operand(0);
@@ -167,6 +172,7 @@ final class WarpMemory {
         /** AVX2 has no masked access to bytes or halves. */
         private boolean canMask() {
             return tuning.hasAvx512()
+                    || exclusive
                     || transfer.element().bits() >= 32
                     || windows.stream().allMatch(Window::isOnePlace);
         }
@@ -214,9 +220,10 @@ final class WarpMemory {
 
         /** Otherwise the mask takes work to build. Before AVX-512 it always does, and a masked store is slow. */
         private boolean masksCheaply() {
-            return windows.stream()
-                    .allMatch(
-                            window -> window.isOnePlace() || (tuning.hasAvx512() && window.hasOneElementForEachLane()));
+            return (exclusive && transfer.isLoad())
+                    || windows.stream()
+                            .allMatch(window ->
+                                    window.isOnePlace() || (tuning.hasAvx512() && window.hasOneElementForEachLane()));
         }
 
         /** Whether the access takes about as few instructions as a call. */

@@ -42,6 +42,7 @@ final class WarpWriter implements WarpControl.Body {
     private final BlockSync sync;
     private final Fibers fibers;
     private final WarpValues values;
+    private final LaneSets sets;
     private final VectorArithmetic arithmetic;
     private final WarpMemory memory;
     private final WarpAtomics atomics;
@@ -67,17 +68,19 @@ final class WarpWriter implements WarpControl.Body {
         this.sync = sync;
         this.fibers = fibers;
         values = new WarpValues(code, shapes, tuning);
+        sets = new LaneSets(code, values);
         arithmetic = new VectorArithmetic(code, tuning.level());
         LaneLoop lanes = new LaneLoop(code, tuning);
         Addresses addresses = new Addresses(code, values, warp);
         memory = new WarpMemory(code, values, addresses, lanes, tuning, subroutines);
         atomics = new WarpAtomics(code, values, addresses, lanes);
-        collectives = new WarpCollectives(code, values, lanes, tuning.level());
+        collectives = new WarpCollectives(code, values, sets, lanes, tuning.level());
         shapes.flow().blocks().forEach(block -> block.forEachUse(used::add));
     }
 
     void write() {
-        new WarpControl(code, shapes, values).write(warp.geometry().lanes(warp.index()), this);
+        new WarpControl(code, shapes, values, sets, tuning)
+                .write(warp.geometry().lanes(warp.index()), this);
     }
 
     @Override
@@ -128,23 +131,9 @@ final class WarpWriter implements WarpControl.Body {
                 define(
                         instruction,
                         mask,
-                        () -> computeVector(instruction),
+                        () -> compute(instruction, values::vector),
                         lane -> compute(instruction, operand -> values.lane(operand, lane)));
         }
-    }
-
-    private Operand computeVector(Instruction instruction) {
-        if (instruction.op() == Op.EQ
-                && instruction.operand(0) instanceof Instruction left
-                && left.op() == Op.LANE
-                && instruction.operand(1) instanceof Instruction right
-                && right.op() == Op.FIRST_LANE
-                && right.operand(0).equals(left)) {
-            // Electing a lane, as a scalarised region does for every lane, takes no vector.
-            return Mask.of(code.binary("shl", LlvmType.I32.constant(1), values.scalar(right)))
-                    .vector(code);
-        }
-        return compute(instruction, values::vector);
     }
 
     private Operand compute(Instruction instruction, Function<Value, Operand> form) {

@@ -26,6 +26,9 @@ record Window(int first, int lowest, List<Integer> places, int elements) {
     /** A window may be this many times as large as what its lanes access. */
     private static final int MOST_SPARSE = 4;
 
+    /** With so many bytes for each lane, even the sparsest window fits {@link LaneLoop#harmless}. */
+    static final int MOST_SPARE_BYTES = LaneLoop.ARRAY_BYTES / (MOST_SPARSE * Shape.LANES);
+
     private static final int FEWEST_LANES = 4;
     private static final int MOST_SHARING = 8;
 
@@ -94,7 +97,7 @@ record Window(int first, int lowest, List<Integer> places, int elements) {
     }
 
     boolean hasOneElementForEachLane() {
-        return length() == lanes() && isDense();
+        return length() == lanes() && elements == 1 && isDense();
     }
 
     /** The length of the vector that holds the window: a power of two, or a multiple of 16. */

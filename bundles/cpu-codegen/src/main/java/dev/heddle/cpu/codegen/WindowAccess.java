@@ -14,7 +14,11 @@ final class WindowAccess {
     private final Window window;
     private final Mask mask;
 
-    WindowAccess(LlvmFunction code, LaneLoop lanes, Window window, Mask mask) {
+    /** Whether all of the window may be read and written back, as long as one of its lanes is active. */
+    private final boolean exclusive;
+
+    WindowAccess(LlvmFunction code, LaneLoop lanes, Window window, Mask mask, boolean exclusive) {
+        this.exclusive = exclusive;
         this.code = code;
         this.lanes = lanes;
         this.window = window;
@@ -25,7 +29,7 @@ final class WindowAccess {
     List<Operand> load(LlvmType element, Operand pointer) {
         IntStream elements = IntStream.range(0, window.elements());
         if (window.isOnePlace()) {
-            Operand safe = code.select(mask.anyOf(code, window.first(), window.lanes()), pointer, lanes.harmless());
+            Operand safe = orHarmless(pointer);
             return elements.mapToObj(i -> code.load(element, code.offset(safe, (long) i * element.bits() / 8), 1))
                     .map(scalar -> Vectors.splat(code, scalar, window.lanes()))
                     .toList();
@@ -34,11 +38,10 @@ final class WindowAccess {
         Operand memory;
         if (mask.full() && window.isDense()) {
             memory = code.load(type, pointer, 1);
+        } else if (exclusive) {
+            memory = code.load(type, orHarmless(pointer), 1);
         } else {
-            Operand wanted = window.layers().stream()
-                    .map(this::active)
-                    .reduce((a, b) -> code.binary("or", a, b))
-                    .orElseThrow();
+            Operand wanted = active(window.layers());
             String name = "llvm.masked.load." + type.mangled() + ".p0";
             memory = code.call(type, name, pointer, LlvmType.I32.constant(1), wanted, type.zero());
         }
@@ -73,18 +76,33 @@ final class WindowAccess {
                 code.store(memory, pointer, 1);
                 return;
             }
-            String name = "llvm.masked.store." + memory.type().mangled() + ".p0";
-            code.call(LlvmType.VOID, name, memory, pointer, LlvmType.I32.constant(1), active(layer));
+            Operand wanted = active(List.<int[]>of(layer));
+            if (exclusive) {
+                Operand safe = orHarmless(pointer);
+                code.store(code.select(wanted, memory, code.load(memory.type(), safe, 1)), safe, 1);
+            } else {
+                String name = "llvm.masked.store." + memory.type().mangled() + ".p0";
+                code.call(LlvmType.VOID, name, memory, pointer, LlvmType.I32.constant(1), wanted);
+            }
         }
     }
 
-    /** The elements of the window that an active lane of a layer accesses. */
-    private Operand active(int[] layer) {
-        Operand all = mask.vector(code);
-        return code.shuffle(
-                all,
-                all.type().zero(),
-                layer.length,
-                place -> layer[place] < 0 ? Shape.LANES : window.first() + layer[place] / window.elements());
+    /** The elements of the window that an active lane of some layers accesses. */
+    private Operand active(List<int[]> layers) {
+        if (window.hasOneElementForEachLane() && code.module().hasFeature(Mask.REGISTERS_FEATURE)) {
+            return Vectors.pick(
+                    code, mask.vector(code), window.length(), place -> window.first() + layers.getFirst()[place]);
+        }
+        return mask.meets(
+                code,
+                window.length(),
+                place -> layers.stream()
+                        .filter(layer -> layer[place] >= 0)
+                        .mapToLong(layer -> 1L << (window.first() + layer[place] / window.elements()))
+                        .reduce(0, (a, b) -> a | b));
+    }
+
+    private Operand orHarmless(Operand pointer) {
+        return code.select(mask.anyOf(code, window.first(), window.lanes()), pointer, lanes.harmless());
     }
 }

@@ -102,6 +102,13 @@ public final class Affine implements Shape {
         return flatRun;
     }
 
+    /** The longest run within which a 32-bit value rises by one from lane to lane and cannot wrap around, or 0. */
+    public int countingRun() {
+        int low = Math.min(alignment, Integer.SIZE - 1);
+        int sameHighBits = longestRun(run, lane -> offsets[lane] >> low);
+        return drifts ? 0 : longestRun(sameHighBits, lane -> offsets[lane] - lane);
+    }
+
     int alignment() {
         return alignment;
     }

@@ -7,14 +7,29 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** A module being written. */
 public final class LlvmModule {
+    private final Set<String> features;
     private final StringBuilder globals = new StringBuilder();
     private final List<LlvmFunction> functions = new ArrayList<>();
     private final Map<String, String> declarations = new LinkedHashMap<>();
     private final Map<String, String> metadata = new LinkedHashMap<>();
+
+    public LlvmModule() {
+        this(Set.of());
+    }
+
+    /** For code that depends on the target's features, as LLVM names them. */
+    public LlvmModule(Set<String> features) {
+        this.features = features;
+    }
+
+    public boolean hasFeature(String name) {
+        return features.contains(name);
+    }
 
     /** Adds a line at module level, such as the triple or a global variable. */
     public void line(String text) {
