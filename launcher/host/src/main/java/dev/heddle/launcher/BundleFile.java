@@ -12,6 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
+import java.util.zip.ZipException;
 import org.osgi.framework.Constants;
 
 /**
@@ -57,7 +58,8 @@ final class BundleFile {
     }
 
     static HeddleException unreadable(Path file, IOException cause) {
-        return new HeddleException(Status.FILE_NOT_FOUND, "cannot read the bundle " + file + ": " + cause, cause);
+        String reason = cause instanceof ZipException ? "it is not a whole jar" : cause.getMessage();
+        return new HeddleException(Status.FILE_NOT_FOUND, "cannot read the bundle " + file + ": " + reason, cause);
     }
 
     /** The file that the user knows. */

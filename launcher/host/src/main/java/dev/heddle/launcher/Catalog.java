@@ -49,7 +49,9 @@ final class Catalog {
                 }
             }
             for (String exported : bundle.exports()) {
-                exporters.put(exported, bundle);
+                if (!isStopped(bundle) || !exporters.containsKey(exported)) {
+                    exporters.put(exported, bundle);
+                }
             }
         }
     }

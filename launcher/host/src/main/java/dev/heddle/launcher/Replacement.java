@@ -4,6 +4,7 @@ import dev.heddle.api.HeddleException;
 import dev.heddle.api.Status;
 import dev.heddle.api.swap.HotSwap;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
@@ -16,6 +17,8 @@ import org.osgi.framework.Bundle;
 final class Replacement implements HotSwap.Change {
     /** The services whose bundles hold the program's handles. */
     private static final List<String> PERMANENT = List.of("ApiProvider:", "LibraryApi:");
+
+    private static final Duration LONGEST_START = Duration.ofSeconds(10);
 
     private final FelixHost host;
     private final Lineup before;
@@ -30,7 +33,7 @@ final class Replacement implements HotSwap.Change {
         this.before = host.lineup();
         this.wanted = wanted;
         this.arrivals = arrivals;
-        this.patience = patience;
+        this.patience = Collections.min(List.of(patience, LONGEST_START));
     }
 
     /** Whether the bundle must stay for the life of the process. */

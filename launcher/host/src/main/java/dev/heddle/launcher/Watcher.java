@@ -38,6 +38,9 @@ final class Watcher {
     /** After this many, a jar that cannot be read is no longer taken for a half-written one. */
     private static final int GIVING_UP = 30;
 
+    /** Nobody is there to ask again, so the end of a long kernel is worth waiting for. */
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+
     /** Where a folder's jars may be: in it, or where a Maven project or Heddle's checkout puts them. */
     private static final List<String> PLACES = List.of("", "target", "target/heddle/bundles");
 
@@ -164,7 +167,7 @@ final class Watcher {
     /** Returns why the update failed. */
     private Optional<String> attempt(List<Path> jars) {
         try {
-            FelixHost.printReport("updated " + String.join(", ", changes.update(jars, HotSwap.DEFAULT_PATIENCE)));
+            FelixHost.printReport("updated " + String.join(", ", changes.update(jars, PATIENCE)));
             return Optional.empty();
         } catch (RuntimeException | LinkageError e) {
             return Optional.of(e instanceof HeddleException ? String.valueOf(e.getMessage()) : e.toString());

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.heddle.launcher.control.ControlClient;
 import dev.heddle.tests.support.Checkout;
 import dev.heddle.tests.support.Command;
+import dev.heddle.tests.support.Libraries;
 import dev.heddle.tests.support.Programs;
 import dev.heddle.tests.support.Running;
 import java.io.IOException;
@@ -104,6 +105,10 @@ class BundleUpdateTest {
             control.ask("update", file(Variants.marking("cpu-codegen", 1)));
             assertThat(program.ask("")).isEqualTo("0 1 5");
             assertThat(control.ask("list")).endsWith(NOTHING_LINGERS);
+
+            control.ask("update", file(Variants.marking("cpu-backend", Variants.LEAKS)));
+            control.ask("update", file(good));
+            assertThat(control.ask("list")).endsWith("still in memory: 1");
             finish(program);
         }
     }
@@ -130,6 +135,23 @@ class BundleUpdateTest {
                         .endsWith(NOTHING_LINGERS);
             }
             finish(program);
+        }
+    }
+
+    @Test
+    void aLibrarysProviderCanBeReplacedButNotItsRules() throws Exception {
+        Path transform = Libraries.program("live/transform.c", "libcufft.so.12");
+        String provider = file(Variants.marking("fft-cpu", 1));
+        try (Running program = Command.heddle("run", "--backend", "cpu", "--control", "--bundle", provider, transform)
+                        .start();
+                ControlClient control = connect(program)) {
+            assertThat(program.line()).isEqualTo("8");
+            control.ask("update", Variants.original("fft-cpu").toString());
+            assertThat(program.ask("")).isEqualTo("4");
+            assertThatThrownBy(() -> control.ask("update", Variants.original("fft").toString()))
+                    .hasMessageContaining("holds the program's handles");
+            assertThat(control.ask("list")).endsWith(NOTHING_LINGERS);
+            program.finish().succeeded();
         }
     }
 

@@ -18,18 +18,20 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import org.osgi.framework.BundleActivator;
 import org.osgi.framework.BundleContext;
 
 /**
  * The activator that {@link Variants} adds to a bundle. It runs the bundle's own, but has the services add the
- * manifest's mark to one of the numbers in {@code live/marks.c}.
+ * manifest's mark to one of the numbers in {@code live/marks.c}, or to the row that {@code live/transform.c} transforms.
  */
 public final class Marking implements BundleActivator {
     private static final int FRONTEND = 111_000;
     private static final int GENERATOR = 222_000;
     private static final int BACKEND = 333_000;
     private static final int BACKEND_OFFSET = 8;
+    private static final long ROW_BYTES = 32;
 
     private BundleActivator original;
     private int mark;
@@ -42,6 +44,9 @@ public final class Marking implements BundleActivator {
         }
         if (mark == Variants.HANGS) {
             Thread.sleep(Duration.ofHours(1));
+        }
+        if (mark == Variants.LEAKS) {
+            Thread.ofPlatform().daemon().start(() -> new Semaphore(0).acquireUninterruptibly());
         }
         String name = context.getBundle().getHeaders().get("Original-Activator");
         original = context.getBundle()
@@ -77,6 +82,7 @@ public final class Marking implements BundleActivator {
             case "Frontend.load" -> arguments[0] = marked((MemorySegment) arguments[0]);
             case "CodeGenerator.compile" -> ((List<?>) arguments[0]).forEach(program -> mark((Program) program));
             case "Queue.launch" -> arguments[1] = marked((Launch) arguments[1]);
+            case "FftProvider.enqueue" -> arguments[2] = (Long) arguments[2] + mark * ROW_BYTES;
             case "DeviceBackend.devices" -> {
                 if (mark == Variants.HAS_NO_DEVICE) {
                     throw new HeddleException(Status.NO_DEVICE, "this variant has no device");

@@ -23,13 +23,16 @@ final class Variants {
     static final int HANGS = -2;
     static final int HAS_NO_DEVICE = -3;
 
+    /** The variant works, but leaves a thread behind. */
+    static final int LEAKS = -4;
+
     private Variants() {}
 
     static Path original(String bundle) {
         return Checkout.HOME.resolve("bundles/" + bundle + ".jar");
     }
 
-    /** The jar of a frontend, code generator or backend that leaves a mark, as {@link Marking} says. */
+    /** The jar of a bundle that leaves a mark, as {@link Marking} says. */
     static byte[] marking(String bundle, int mark) throws IOException {
         String activator = Marking.class.getName().replace('.', '/') + ".class";
         try (InputStream code = Marking.class.getResourceAsStream("/" + activator)) {
