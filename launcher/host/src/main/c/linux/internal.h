@@ -74,6 +74,9 @@ void stack_run(void (*function)(void *), void *argument, struct stack stack);
 struct stack call_stack(void);
 HEDDLE_EXPORT void heddle_flush_first_at_exit(void);
 
+/* Has the signals that commonly end a program remove a socket and its folder first, unless the program handles them. */
+HEDDLE_EXPORT void heddle_remove_socket_when_killed(const char *socket_path, const char *folder_path);
+
 /* jvm.c */
 
 typedef int dispatcher(int api, int function, void *frame);

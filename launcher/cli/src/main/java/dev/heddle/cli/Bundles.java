@@ -18,19 +18,25 @@ final class Bundles {
         return program.ask("list");
     }
 
-    @Command(customSynopsis = "heddle bundles PID update [--timeout=SECONDS] FILE...", description = "Replace or add bundles, all at once. If one cannot start, the old ones stay.")
+    @Command(
+            customSynopsis = "heddle bundles PID update [--timeout=SECONDS] FILE...",
+            description = "Replace or add bundles, all at once. If one cannot start, the old ones stay.")
     int update(@Parameters(paramLabel = "FILE", arity = "1..*", description = "A bundle's jar.") List<Path> files) {
         return program.change(
                 "update",
                 files.stream().map(file -> file.toAbsolutePath().toString()).toList());
     }
 
-    @Command(customSynopsis = "heddle bundles PID start [--timeout=SECONDS] NAME", description = "Start a bundle, and offer its services again if it was stopped.")
+    @Command(
+            customSynopsis = "heddle bundles PID start [--timeout=SECONDS] NAME",
+            description = "Start a bundle, and offer its services again if it was stopped.")
     int start(@Parameters(paramLabel = "NAME", description = NAME) String name) {
         return program.change("start", List.of(name));
     }
 
-    @Command(customSynopsis = "heddle bundles PID stop [--timeout=SECONDS] NAME", description = "Unload a bundle. Any other that offers its services takes over.")
+    @Command(
+            customSynopsis = "heddle bundles PID stop [--timeout=SECONDS] NAME",
+            description = "Unload a bundle. Any other that offers its services takes over.")
     int stop(@Parameters(paramLabel = "NAME", description = NAME) String name) {
         return program.change("stop", List.of(name));
     }

@@ -1,7 +1,6 @@
 package dev.heddle.launcher;
 
 import dev.heddle.api.Host;
-import dev.heddle.api.os.Platform;
 import dev.heddle.api.swap.HotSwap;
 import dev.heddle.launcher.linux.LinuxPlatform;
 import java.nio.file.Path;
@@ -124,7 +123,7 @@ public final class FelixHost implements Host {
     }
 
     @Override
-    public Platform platform() {
+    public LinuxPlatform platform() {
         return platform;
     }
 

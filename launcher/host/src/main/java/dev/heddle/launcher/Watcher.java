@@ -2,7 +2,6 @@ package dev.heddle.launcher;
 
 import dev.heddle.api.HeddleException;
 import dev.heddle.api.Status;
-import dev.heddle.api.swap.HotSwap;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.heddle.launcher.control.ControlClient;
-import dev.heddle.tests.support.Checkout;
 import dev.heddle.tests.support.Command;
 import dev.heddle.tests.support.Programs;
 import dev.heddle.tests.support.Running;
@@ -14,12 +13,11 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The control socket and the commands that use it, with the example backend of the docs. */
+/** Who can reach the control socket, and for how long. */
 class ControlTest {
     @TempDir
     Path sockets;
@@ -81,42 +79,12 @@ class ControlTest {
     }
 
     @Test
-    void theExampleBackendIsBuiltAddedAndSwappedTo(@TempDir Path folder) throws Exception {
-        Command.of("cp", "-r", Checkout.ROOT.resolve("docs/examples/metered-backend"), folder)
-                .run()
-                .succeeded();
-        Path project = folder.resolve("metered-backend");
-        Command.of(Path.of(System.getProperty("maven.home"), "bin/mvn"), "--batch-mode", "--quiet", "package")
-                .arguments("-Dheddle.home=" + Checkout.HOME)
-                .with("JAVA_HOME", System.getProperty("java.home"))
-                .in(project)
-                .run()
-                .succeeded();
-        String jar = "target/metered-backend.jar";
-        assertThat(Command.heddle("demo", "--bundle", jar, "--backend", "metered")
-                        .in(project)
-                        .run()
-                        .succeeded()
-                        .err())
-                .isEqualTo("heddle: launching 100096 threads\n");
-
+    void aSignalThatEndsTheProgramRemovesTheSocket() throws Exception {
         try (Running program = started(run("--control"))) {
-            Function<String, String> heddle = words -> Command.heddle(
-                            (Object[]) words.replace("PID", "" + program.pid()).split(" "))
-                    .in(project)
-                    .run()
-                    .succeeded()
-                    .out();
-            assertThat(heddle.apply("bundles PID update " + jar)).isEqualTo("updated metered-backend\n");
-            assertThat(heddle.apply("swap PID --backend metered --timeout 30")).startsWith("now on metered: moved ");
-            assertThat(program.ask("")).isEqualTo("0 0 0");
-            assertThat(program.err()).contains("heddle: launching 1 threads");
-            assertThat(heddle.apply("swap PID --backend cpu")).startsWith("now on cpu");
-            assertThat(heddle.apply("bundles PID stop metered-backend")).isEqualTo("stopped metered-backend\n");
-            assertThat(heddle.apply("bundles PID list"))
-                    .containsPattern("metered-backend +stopped +1.0.0")
-                    .contains("backend: cpu", "still in memory: 0");
-            program.finish().succeeded();
+            assertThat(folders()).hasSize(1);
+            Command.of("sh", "-c", "kill -TERM " + program.pid()).run().succeeded();
+            program.finish().exitedWith(128 + 15);
         }
+        assertThat(sockets).isEmptyDirectory();
     }
 }

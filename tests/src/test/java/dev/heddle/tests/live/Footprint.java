@@ -16,7 +16,7 @@ record Footprint(long threads, long files, long mappings, long residentMegabytes
                 process.resolve("task").toFile().list().length,
                 process.resolve("fd").toFile().list().length,
                 Files.readAllLines(process.resolve("maps")).size(),
-                residentPages * 4096 >> 20);
+                (residentPages * 4096) >> 20);
     }
 
     /** Allows for the threads that come and go, and for the JVM's own growth, but not for one of anything a round. */

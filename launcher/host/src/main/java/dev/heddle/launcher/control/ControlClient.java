@@ -61,7 +61,8 @@ public final class ControlClient implements AutoCloseable {
             if (client.isPresent()) {
                 return client.get();
             }
-            Stream<ProcessHandle> family = Stream.concat(Stream.of(process), process.descendants());
+            Stream<ProcessHandle> family = Stream.concat(Stream.of(process), process.descendants())
+                    .filter(member -> Processes.isOwn(member.pid()));
             if (Instant.now().isAfter(began.plus(TIME_TO_EXEC)) && family.noneMatch(ControlClient::asksForControl)) {
                 throw failure(
                         "process " + pid + " is not a program of yours that was started with heddle run --control");

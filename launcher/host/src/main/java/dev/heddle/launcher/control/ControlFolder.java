@@ -58,6 +58,10 @@ final class ControlFolder {
         }
     }
 
+    Path path() {
+        return path;
+    }
+
     Path socket() {
         return path.resolve("control");
     }

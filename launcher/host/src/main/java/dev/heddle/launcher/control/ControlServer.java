@@ -48,6 +48,7 @@ public final class ControlServer {
             ControlFolder.sweep(settings);
             folder.create();
             host.beforeExit(folder::remove);
+            host.platform().removeWhenKilled(folder.socket(), folder.path());
             ServerSocketChannel listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
             listener.bind(UnixDomainSocketAddress.of(folder.socket()));
             ControlServer server =

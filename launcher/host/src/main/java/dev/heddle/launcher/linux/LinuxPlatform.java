@@ -116,6 +116,16 @@ public final class LinuxPlatform implements Platform {
         function("heddle_flush_first_at_exit").call();
     }
 
+    /** Has a signal such as Ctrl-C's remove the process's control socket, and its folder, as it ends the process. */
+    public void removeWhenKilled(Path socket, Path folder) {
+        try (Arena arena = Arena.ofConfined()) {
+            function("heddle_remove_socket_when_killed")
+                    .call(
+                            arena.allocateFrom(socket.toString()).address(),
+                            arena.allocateFrom(folder.toString()).address());
+        }
+    }
+
     @Override
     public long pageSize() {
         return PAGE_SIZE;

@@ -24,6 +24,15 @@ public final class Processes {
         return (Integer) Files.getAttribute(file, "unix:uid", LinkOption.NOFOLLOW_LINKS);
     }
 
+    /** Whether a process is this user's. */
+    public static boolean isOwn(long pid) {
+        try {
+            return owner(Path.of("/proc/" + pid)) == user();
+        } catch (IOException ended) {
+            return false;
+        }
+    }
+
     /** The variables that a process was started with. Empty for another user's, and for one that has ended. */
     public static Map<String, String> environment(long pid) {
         Map<String, String> variables = new HashMap<>();
