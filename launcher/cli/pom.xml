@@ -27,6 +27,11 @@
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
     </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <version>${gson.version}</version>
+    </dependency>
   </dependencies>
 
   <build>
@@ -40,7 +45,7 @@
               <goal>copy-dependencies</goal>
             </goals>
             <configuration>
-              <includeArtifactIds>picocli</includeArtifactIds>
+              <includeArtifactIds>picocli,gson</includeArtifactIds>
               <stripVersion>true</stripVersion>
               <outputDirectory>${heddle.jars}</outputDirectory>
             </configuration>

@@ -5,6 +5,7 @@ import dev.heddle.api.Status;
 import dev.heddle.api.codegen.KernelCache;
 import dev.heddle.api.frontend.CodeModule;
 import dev.heddle.api.frontend.Frontend;
+import dev.heddle.api.frontend.Survey;
 import dev.heddle.api.os.NativeLibrary;
 import dev.heddle.ptx.image.Images;
 import dev.heddle.ptx.image.Payload;
@@ -67,6 +68,18 @@ public final class PtxFrontend implements Frontend {
             throw noPtx();
         }
         return modules;
+    }
+
+    @Override
+    public Survey survey(MemorySegment file) {
+        if (Images.isText(file) && !Images.isHosts(file)) {
+            load(file, true);
+        }
+        return new Survey(
+                Images.linkageOf(file),
+                Images.modulesOf(file).stream()
+                        .<Survey.Part>map(group -> new SurveyedPart(images, group))
+                        .toList());
     }
 
     @Override

@@ -33,6 +33,12 @@ final class PtxModule implements CodeModule {
     private @Nullable Translator translator;
 
     PtxModule(List<Payload> units, KernelCache cache) {
+        requireWithinLimit(units);
+        this.units = units;
+        this.cache = cache;
+    }
+
+    static void requireWithinLimit(List<Payload> units) {
         long bytes = 0;
         for (Payload unit : units) {
             bytes += unit.size();
@@ -42,8 +48,6 @@ final class PtxModule implements CodeModule {
                     Status.INVALID_IMAGE,
                     "the units pass the limit of " + (Limits.LINKED_BYTES >> 20) + " MiB of PTX together");
         }
-        this.units = units;
-        this.cache = cache;
     }
 
     /** Fails unless the module is fit for a role. */

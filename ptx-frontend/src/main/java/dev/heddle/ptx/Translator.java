@@ -15,6 +15,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The way from a module's stored PTX to its variables and kernels, which only a cold start takes. Thread-safe. */
@@ -48,6 +49,10 @@ final class Translator {
         new Verifier(program, role).verify();
     }
 
+    Set<String> kernels() {
+        return program.kernels().keySet();
+    }
+
     Contents contents() {
         List<ModuleVariable> constants = new ArrayList<>();
         for (Symbol variable : program.variables().values()) {
@@ -55,7 +60,7 @@ final class Translator {
                 constants.add(InitialValue.of(program, variable));
             }
         }
-        return new Contents(program.kernels().keySet(), program.variables().keySet(), program.bankBytes(), constants);
+        return new Contents(kernels(), program.variables().keySet(), program.bankBytes(), constants);
     }
 
     ModuleVariable variable(String name) {

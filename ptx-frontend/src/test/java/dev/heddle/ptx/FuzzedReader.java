@@ -18,6 +18,7 @@ public final class FuzzedReader {
         MemorySegment file = MemorySegment.ofArray(bytes);
         Frontend frontend = new Fixture().frontend;
         mayFail(() -> frontend.loadAll(file).forEach(FuzzedReader::read));
+        mayFail(() -> frontend.survey(file).parts().forEach(part -> part.machineKernels()));
         mayFail(() -> frontend.usesTextures(file));
         mayFail(() -> read(frontend.load(MemorySegment.ofArray(frontend.link(List.of(file))), true)));
         if (!frontend.isBinary(file)) {

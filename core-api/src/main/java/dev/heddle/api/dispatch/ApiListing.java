@@ -18,6 +18,7 @@ import java.util.stream.Stream;
  * between tabs, of which the first says what it holds.
  *
  * @param functions those that reach Java, by their index
+ * @param handwritten the exports that the shim answers by itself
  * @param missing the exports that are not implemented
  */
 public record ApiListing(
@@ -25,6 +26,7 @@ public record ApiListing(
         List<String> sonames,
         Map<Integer, String> results,
         Map<Integer, Signature> functions,
+        Set<String> handwritten,
         Set<String> missing) {
     /** What a value is, for showing it. */
     public enum Kind {
@@ -56,7 +58,8 @@ public record ApiListing(
     private static final String SUFFIX = ".txt";
 
     public static ApiListing named(Host host, String name) {
-        ApiListing listing = new ApiListing(name, new ArrayList<>(), new HashMap<>(), new HashMap<>(), new HashSet<>());
+        ApiListing listing = new ApiListing(
+                name, new ArrayList<>(), new HashMap<>(), new HashMap<>(), new HashSet<>(), new HashSet<>());
         try (Stream<String> lines = Files.lines(host.home().resolve("apis").resolve(name + SUFFIX))) {
             lines.forEach(line -> listing.add(List.of(line.split("\t", -1))));
             return listing;
@@ -77,6 +80,7 @@ public record ApiListing(
         switch (fields.getFirst()) {
             case "soname" -> sonames.add(fields.get(1));
             case "result" -> results.put(Integer.valueOf(fields.get(1)), fields.get(2));
+            case "handwritten" -> handwritten.add(fields.get(1));
             case "missing" -> missing.add(fields.get(1));
             default ->
                 functions.put(

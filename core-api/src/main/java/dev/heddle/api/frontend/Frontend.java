@@ -31,6 +31,9 @@ public interface Frontend {
      */
     List<CodeModule> loadAll(MemorySegment file);
 
+    /** Reads any file that {@link #loadAll} takes, or a static library, for what it needs. Bare PTX is also checked. */
+    Survey survey(MemorySegment file);
+
     /** Whether an image's PTX names a texture or a surface. Fails as {@link #load} does if it has none. */
     boolean usesTextures(MemorySegment image);
 

@@ -68,7 +68,7 @@ final class Compile implements Callable<Integer> {
     @Parameters(paramLabel = "INPUT", description = "The PTX or fatbin file, or a program or library.")
     private Path input = Path.of("");
 
-    private record Choice(String generator, String processor) {}
+    record Choice(String generator, String processor) {}
 
     @Override
     public Integer call() throws IOException {
@@ -112,7 +112,7 @@ final class Compile implements Callable<Integer> {
         }
     }
 
-    private static final class GeneratorAndProcessor implements ITypeConverter<Choice> {
+    static final class GeneratorAndProcessor implements ITypeConverter<Choice> {
         @Override
         public Choice convert(String target) {
             if (target.matches("cpu|avx2|avx512|vnni|bf16")) {

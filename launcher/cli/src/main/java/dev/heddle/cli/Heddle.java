@@ -29,6 +29,7 @@ import picocli.CommandLine.ScopeType;
             Bundles.class,
             Devices.class,
             Doctor.class,
+            Check.class,
             Compile.class,
             Precompile.class,
             Cache.class,

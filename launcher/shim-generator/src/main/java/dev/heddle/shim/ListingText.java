@@ -3,6 +3,7 @@ package dev.heddle.shim;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -43,6 +44,9 @@ final class ListingText {
         ListingText listing = new ListingText(table.types(), table.results());
         table.releases().forEach(release -> listing.line(Stream.of("soname", release.soname())));
         table.symbols(false).forEach(symbol -> listing.line(Stream.of("missing", symbol)));
+        Set<String> handwritten = new TreeSet<>(table.symbols(true));
+        table.functions().forEach(function -> handwritten.remove(function.symbol()));
+        handwritten.forEach(symbol -> listing.line(Stream.of("handwritten", symbol)));
         for (LibraryFunction function : table.functions()) {
             String result =
                     function.value().map(passing -> kind("size_t", passing)).orElse("STATUS");

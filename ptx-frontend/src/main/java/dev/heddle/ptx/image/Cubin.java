@@ -20,6 +20,11 @@ final class Cubin {
         return units;
     }
 
+    /** Each kernel has a bank of constants for its parameters, which other functions have not. */
+    static List<String> kernels(MemorySegment elf) {
+        return Elf.namesAfter(elf, ".nv.constant0.");
+    }
+
     /** The section ends each line with a NUL. */
     private static Payload text(MemorySegment lines) {
         byte[] text = Payload.plain(lines).bytes();

@@ -10,14 +10,20 @@ final class Elf {
     static final long MAGIC = 0x464C457FL;
 
     private static final int CLASS_64 = 2;
+    private static final int MACHINE_X86_64 = 62;
     private static final int MACHINE_CUDA = 190;
     private static final int SECTION_HEADER_BYTES = 64;
     private static final int NO_BITS = 8;
+    private static final int MOST_NAME_BYTES = 1 << 14;
 
     private Elf() {}
 
     static boolean isCubin(MemorySegment elf) {
         return Fields.read(elf, 18, 2) == MACHINE_CUDA;
+    }
+
+    static boolean isForThisHost(MemorySegment elf) {
+        return Fields.read(elf, 18, 2) == MACHINE_X86_64;
     }
 
     static long length(MemorySegment elf) {
@@ -54,7 +60,21 @@ final class Elf {
         return sections;
     }
 
-    private static long sectionCount(MemorySegment elf) {
+    /** The rest of each section's name that starts with a prefix. */
+    static List<String> namesAfter(MemorySegment elf, String prefix) {
+        MemorySegment wanted = MemorySegment.ofArray(prefix.getBytes(StandardCharsets.US_ASCII));
+        List<String> found = new ArrayList<>();
+        for (long i = 0; i < sectionCount(elf); i++) {
+            MemorySegment names = contents(elf, sectionHeader(elf, Fields.read(elf, 62, 2)));
+            long name = Fields.read(sectionHeader(elf, i), 0, 4);
+            if (Fields.holds(names, name, wanted)) {
+                found.add(Fields.string(names, name + wanted.byteSize(), MOST_NAME_BYTES));
+            }
+        }
+        return found;
+    }
+
+    static long sectionCount(MemorySegment elf) {
         return Fields.read(elf, 60, 2);
     }
 

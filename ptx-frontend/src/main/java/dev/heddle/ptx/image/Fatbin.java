@@ -95,10 +95,14 @@ final class Fatbin {
         if (ptx != null) {
             return List.of(ptx.payload(zstd));
         }
+        MemorySegment cubin = cubin(capability, zstd);
+        return cubin == null ? List.of() : Cubin.units(cubin);
+    }
+
+    @Nullable
+    MemorySegment cubin(int capability, Codec zstd) {
         Entry cubin = best(CUBIN, capability);
-        return cubin == null
-                ? List.of()
-                : Cubin.units(MemorySegment.ofArray(cubin.payload(zstd).bytes()));
+        return cubin == null ? null : MemorySegment.ofArray(cubin.payload(zstd).bytes());
     }
 
     private @Nullable Entry best(int kind, int capability) {

@@ -4,6 +4,7 @@ import dev.heddle.api.HeddleException;
 import dev.heddle.api.Status;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.nio.charset.StandardCharsets;
 
 /** Reads the little-endian numbers of an image, and refuses any that lie past its end. */
 final class Fields {
@@ -17,6 +18,15 @@ final class Fields {
             value = (value << 8) | (field.get(ValueLayout.JAVA_BYTE, i) & 0xff);
         }
         return value;
+    }
+
+    /** A string that ends with a NUL, or its start if it is longer than some bytes. */
+    static String string(MemorySegment image, long offset, int mostBytes) {
+        long end = offset;
+        while (end - offset < mostBytes && read(image, end, 1) != 0) {
+            end++;
+        }
+        return new String(image.asSlice(offset, end - offset).toArray(ValueLayout.JAVA_BYTE), StandardCharsets.UTF_8);
     }
 
     static MemorySegment slice(MemorySegment image, long offset, long bytes) {
@@ -33,6 +43,6 @@ final class Fields {
     }
 
     static HeddleException damaged() {
-        return new HeddleException(Status.INVALID_IMAGE, "the fatbin or cubin is damaged or cut short");
+        return new HeddleException(Status.INVALID_IMAGE, "the binary is damaged or cut short");
     }
 }

@@ -1,5 +1,8 @@
 package dev.heddle.ptx.image;
 
+import dev.heddle.api.HeddleException;
+import dev.heddle.api.Status;
+import dev.heddle.api.frontend.Survey;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.charset.StandardCharsets;
@@ -26,6 +29,17 @@ final class HostFiles {
         return Fields.holds(file, 0, ARCHIVE_MAGIC) || isObject(file);
     }
 
+    /** Fails for a file whose needs would go unseen, or could not be met. */
+    static Survey.Linkage linkage(MemorySegment object) {
+        if (!Elf.isForThisHost(object)) {
+            throw new HeddleException(Status.INVALID_IMAGE, "it is for another processor than x86-64");
+        }
+        if (Elf.sectionCount(object) == 0) {
+            throw new HeddleException(Status.INVALID_IMAGE, "it is packed, or stripped of its table of sections");
+        }
+        return DynamicSections.read(object);
+    }
+
     /** The fatbin containers that need no linking, of an object or of all objects in a library. */
     static List<MemorySegment> wholeModules(MemorySegment file) {
         return containers(file, LINKED_CODE);
@@ -48,7 +62,7 @@ final class HostFiles {
         return containers;
     }
 
-    private static boolean isObject(MemorySegment file) {
+    static boolean isObject(MemorySegment file) {
         return Images.magic(file) == Elf.MAGIC && !Elf.isCubin(file);
     }
 

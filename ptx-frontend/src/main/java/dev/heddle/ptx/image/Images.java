@@ -1,5 +1,6 @@
 package dev.heddle.ptx.image;
 
+import dev.heddle.api.frontend.Survey;
 import dev.heddle.api.os.NativeLibrary;
 import dev.heddle.api.os.NativeMemory;
 import dev.heddle.ptx.syntax.Limits;
@@ -53,6 +54,22 @@ public final class Images {
             return new Fatbin(image).units(capability, zstd);
         }
         return magic == Elf.MAGIC ? Cubin.units(image) : List.of(Payload.plain(image.asSlice(0, textLength(image))));
+    }
+
+    /** The kernels of an image's machine code. */
+    public List<String> machineKernels(MemorySegment image) {
+        long magic = magic(image);
+        MemorySegment cubin = magic == Fatbin.MAGIC ? new Fatbin(image).cubin(capability, zstd) : image;
+        return cubin != null && magic(cubin) == Elf.MAGIC ? Cubin.kernels(cubin) : List.of();
+    }
+
+    /** Whether it is one of the host's programs, objects or libraries. */
+    public static boolean isHosts(MemorySegment file) {
+        return HostFiles.isOne(file);
+    }
+
+    public static Survey.Linkage linkageOf(MemorySegment file) {
+        return HostFiles.isObject(file) ? HostFiles.linkage(file) : Survey.Linkage.NONE;
     }
 
     /** The images that an input of a link stands for: those in a host object or library, or else the input itself. */

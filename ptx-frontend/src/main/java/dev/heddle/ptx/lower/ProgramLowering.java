@@ -63,7 +63,7 @@ public final class ProgramLowering {
             again.knownSharedBytes = sharedBytes;
             return again.lowerWithCallees();
         }
-        return new LoweredKernel(kernel, signature(), List.copyOf(gaps.values()));
+        return new LoweredKernel(kernel, signature(), new LinkedHashMap<>(gaps));
     }
 
     /** Checks the kernel or function by lowering it, and gives the functions that it calls. */
