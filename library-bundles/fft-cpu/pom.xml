@@ -11,14 +11,6 @@
   <artifactId>fft-cpu</artifactId>
   <description>cuFFT on the CPU, by oneMKL</description>
 
-  <dependencies>
-    <dependency>
-      <groupId>dev.heddle</groupId>
-      <artifactId>fft</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-  </dependencies>
-
   <build>
     <plugins>
       <plugin>

@@ -14,11 +14,6 @@
   <dependencies>
     <dependency>
       <groupId>dev.heddle</groupId>
-      <artifactId>fft</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.heddle</groupId>
       <artifactId>rocm</artifactId>
       <version>${project.version}</version>
     </dependency>

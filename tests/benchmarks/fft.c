@@ -16,17 +16,17 @@ typedef struct {
 } Case;
 
 static const Case cases[] = {
-    {CUFFT_C2C, 1, {1024}, 1},       {CUFFT_C2C, 1, {16384}, 1},      {CUFFT_C2C, 1, {1 << 20}, 1},
+    {CUFFT_C2C, 2, {64, 64}, 16},    {CUFFT_C2C, 1, {16384}, 1},      {CUFFT_C2C, 1, {1 << 20}, 1},
     {CUFFT_Z2Z, 1, {1 << 18}, 1},    {CUFFT_C2C, 1, {100003}, 1},     {CUFFT_C2C, 1, {32}, 8192},
     {CUFFT_C2C, 1, {256}, 1024},     {CUFFT_C2C, 1, {1000}, 256},     {CUFFT_C2C, 1, {2187}, 64},
     {CUFFT_C2C, 1, {1009}, 64},      {CUFFT_R2C, 1, {4096}, 128},     {CUFFT_R2C, 1, {999}, 256},
     {CUFFT_C2C, 2, {512, 512}, 1},   {CUFFT_Z2Z, 2, {300, 500}, 1},   {CUFFT_R2C, 2, {1024, 1024}, 1},
     {CUFFT_C2C, 3, {64, 64, 64}, 1}, {CUFFT_R2C, 3, {56, 56, 56}, 1}, {CUFFT_C2R, 3, {90, 90, 90}, 1},
-    {CUFFT_R2C, 3, {45, 63, 75}, 1},
+    {CUFFT_R2C, 3, {45, 63, 75}, 1}, {CUFFT_C2C, 1, {4096}, 1},       {CUFFT_C2C, 1, {1024}, 1},
 };
 
 enum { ROUNDS = 7 };
-static const double PLANNING_SECONDS = 0.5, ROUND_SECONDS = 0.02;
+static const double PLANNING_SECONDS = 0.5, ROUND_SECONDS = 0.03, BURST_SECONDS = 0.0002;
 
 static Case current;
 static void *host_in, *host_out, *device_in, *device_out, *peer;
@@ -69,15 +69,18 @@ static void run_cufft(void) {
             "the transform");
 }
 
-/* The seconds that a call takes, over bursts that double in length until a round is full. */
+/* The fewest seconds that a call takes during a round, in bursts that are just long enough to time. */
 static double time_round(void (*run)(void)) {
-    double start = now();
-    long calls = 0;
-    for (long burst = 1; now() - start < ROUND_SECONDS; calls += burst, burst *= 2) {
+    double best = INFINITY, end = now() + ROUND_SECONDS;
+    for (long burst = 1; now() < end;) {
+        double start = now();
         for (long i = 0; i < burst; i++) run();
-        require(cuCtxSynchronize(), "the wait");
+        if (run == run_cufft) require(cuCtxSynchronize(), "the wait");
+        double taken = now() - start;
+        best = fmin(best, taken / burst);
+        if (taken < BURST_SECONDS) burst *= 2;
     }
-    return (now() - start) / calls;
+    return best;
 }
 
 int main(void) {

@@ -171,6 +171,21 @@ static void own_work_area(void) {
     OK(cuMemFree(area));
 }
 
+static void smallest_work_area(void) {
+    cufftHandle plan;
+    size_t size = -1;
+    OK(cufftCreate(&plan));
+    OK(cufftSetAutoAllocation(plan, 0));
+    OK(cufftMakePlan1d(plan, 64, CUFFT_C2C, 1, &size));
+    OK(cufftXtSetWorkAreaPolicy(plan, CUFFT_WORKAREA_MINIMAL, &size));
+    OK(cufftGetSize(plan, &size));
+    EQUAL(size, 0);
+    EQUAL(cufftXtSetWorkAreaPolicy(plan, CUFFT_WORKAREA_USER, &size), CUFFT_NOT_SUPPORTED);
+    EQUAL(cufftXtSetWorkAreaPolicy(plan, CUFFT_WORKAREA_PERFORMANCE, &size), CUFFT_NOT_SUPPORTED);
+    OK(cufftDestroy(plan));
+    EQUAL(cufftXtSetWorkAreaPolicy(plan, CUFFT_WORKAREA_MINIMAL, &size), CUFFT_INVALID_PLAN);
+}
+
 static void properties(void) {
     cufftHandle plan;
     long long value = -1;
@@ -239,11 +254,34 @@ static void first_call(void) {
     OK(cufftDestroy(plan));
 }
 
-int main(void) {
+/* For each line of input, between which the backend changes, runs a plan and a graph that were made before. */
+static void follow_swaps(void) {
+    cufftHandle plan;
+    CUstream stream;
+    OK(cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING));
+    OK(cufftPlan1d(&plan, N, CUFFT_C2C, BATCH));
+    OK(cufftSetStream(plan, stream));
+    begin_capture(stream);
+    OK(cufftExecC2C(plan, in, out, CUFFT_FORWARD));
+    CUgraphExec graph = end_capture(stream);
+    while (next_round()) {
+        OK(cufftExecC2C(plan, in, out, CUFFT_FORWARD));
+        TRUE(has_spectrum());
+        OK(cuGraphLaunch(graph, stream));
+        TRUE(has_spectrum());
+    }
+}
+
+int main(int count, char **arguments) {
     first_call();
+    if (count > 1 && strcmp(arguments[1], "swaps") == 0) {
+        follow_swaps();
+        return finish();
+    }
     versions();
     sizes();
     own_work_area();
+    smallest_work_area();
     properties();
     streams();
     bad_plans();

@@ -140,6 +140,18 @@ static void fill_input(const Case *c, const Side *in, const long long n[3], void
     }
 }
 
+/* How many scalars between a spectrum's elements differ. Overwrites the elements. */
+static long long changed_gaps(const Case *c, const Side *side, const void *before, void *after, long long scalars) {
+    long long count = side->n[0] * side->n[1] * side->n[2], changed = 0;
+    size_t bytes = scalar_bytes[c->precision];
+    for (long long i = 0; i < count * c->batch; i++) {
+        size_t at = place(side, side->n, i / count, i % count) * bytes;
+        memcpy((char *)after + at, (const char *)before + at, 2 * bytes);
+    }
+    for (long long i = 0; i < scalars; i++) changed += get(before, c->precision, i) != get(after, c->precision, i);
+    return changed;
+}
+
 static void check(Case c) {
     SCENE("%lld x %lld x %lld, batch %lld, strides %lld %lld, in place %d, precision %d, kind %d, planner %d", c.n[0],
           c.n[1], c.n[2], c.batch, c.in.stride, c.out.stride, c.in_place, c.precision, c.kind, c.planner);
@@ -177,10 +189,13 @@ static void check(Case c) {
         /* The reference's own sums limit what can be asked of doubles. */
         NEAR(sqrt(error), 0, (c.precision == DOUBLE ? 64 : 8) * epsilon[c.precision] * sqrt(energy));
         long long written_gaps = 0;
-        for (long long i = 0; i < scalars && !c.in_place; i++) written_gaps += get(result, c.precision, i) != UNTOUCHED;
+        /* In place, a real transform's input is left over around its output. */
+        bool has_leftovers = c.in_place && c.kind >= REAL_TO_COMPLEX;
+        for (long long i = 0; i < scalars && !has_leftovers; i++) written_gaps += get(result, c.precision, i) != UNTOUCHED;
         EQUAL(written_gaps, 0);
         to_host(result, device_in, bytes);
         if (!c.in_place && c.kind != COMPLEX_TO_REAL) EQUAL(memcmp(result, input, bytes), 0);
+        if (!c.in_place && c.kind == COMPLEX_TO_REAL) EQUAL(changed_gaps(&c, &in, input, result, scalars), 0);
     }
     release(device_in);
     release(device_out);

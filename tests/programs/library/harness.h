@@ -102,6 +102,14 @@ static inline void let_go(void) {
     __atomic_store_n(&harness_holding, 0, __ATOMIC_RELEASE);
 }
 
+/* Answers the last line of input with the number of failures so far, and waits for another. */
+static inline int next_round(void) {
+    static char line[16];
+    if (line[0]) printf("%ld failed\n", harness_failures);
+    fflush(stdout);
+    return fgets(line, sizeof line, stdin) != NULL;
+}
+
 static inline void begin_capture(CUstream stream) {
     OK(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
 }

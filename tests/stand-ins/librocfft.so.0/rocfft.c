@@ -249,9 +249,11 @@ rocfft_status rocfft_execute(rocfft_plan handle, void **inputs, void **outputs, 
         size_t at = place(plan, &plan->in, i, &mirrored);
         data[i] = CMPLX(load(plan, in, at), parts(&plan->in) == 1 ? 0 : load(plan, in, at + 1) * (mirrored ? -1 : 1));
     }
-    if (spoils) store(plan, in, 0, NAN);
+    /* The real library may use all of an array that it writes to, the gaps between its elements too. */
+    if (spoils) memset(in, 0xff, span_bytes(plan, &plan->in));
     transform_all(data, plan->length, spoils || plan->type == rocfft_transform_type_complex_inverse ? 1 : -1);
     void *out = stand_in_write(info->stream, plan->in_place ? inputs[0] : outputs[0], span_bytes(plan, &plan->out));
+    memset(out, 0xff, span_bytes(plan, &plan->out));
     for (size_t i = 0; i < total; i++) {
         size_t at = place(plan, &plan->out, i, &mirrored);
         if (!mirrored) store(plan, out, at, creal(data[i]));

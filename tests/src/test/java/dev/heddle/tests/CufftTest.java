@@ -25,6 +25,11 @@ class CufftTest {
     }
 
     @Test
+    void plansAndCapturedTransformsSurviveSwaps() throws Exception {
+        Libraries.checkAcrossSwaps(program("plans"), "swaps");
+    }
+
+    @Test
     void planningNamesTheMissingPackage() {
         Outcome outcome = Command.onSimulatedAmd("gfx1100")
                 .with("SIMULATED_AMD_LIBRARIES", 0)

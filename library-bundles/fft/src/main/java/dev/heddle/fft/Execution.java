@@ -1,7 +1,7 @@
 package dev.heddle.fft;
 
 import dev.heddle.api.library.LibraryCall;
-import dev.heddle.fft.provider.Kind;
+import dev.heddle.api.library.fft.Kind;
 
 /** The {@code cufftExec} functions. */
 final class Execution {
@@ -31,7 +31,6 @@ final class Execution {
             Result.INVALID_VALUE.unless(direction == FORWARD || direction == INVERSE);
             kind = direction == FORWARD ? Kind.FORWARD : Kind.INVERSE;
         }
-        Route route = plan.route(kind, input == output);
-        call.submit(plan.stream(), queue -> route.enqueue(queue, input, output));
+        call.submit(plan.stream(), plan.execution(kind, input, output));
     }
 }

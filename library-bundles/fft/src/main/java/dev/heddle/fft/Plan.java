@@ -1,14 +1,23 @@
 package dev.heddle.fft;
 
-import dev.heddle.fft.provider.Kind;
+import dev.heddle.api.library.Work;
+import dev.heddle.api.library.fft.FftProvider;
+import dev.heddle.api.library.fft.Kind;
 import java.util.EnumMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a {@code cufftHandle} stands for. It holds nothing of a backend's, so it outlives a swap. */
 final class Plan {
-    private final Map<Kind, Route> inPlaceRoutes = new EnumMap<>(Kind.class);
-    private final Map<Kind, Route> outOfPlaceRoutes = new EnumMap<>(Kind.class);
+    /** The routes that have been needed for one placement. */
+    private static final class Routes {
+        private final Map<Kind, Route> direct = new EnumMap<>(Kind.class);
+        private final Map<Kind, Route> guardingGaps = new EnumMap<>(Kind.class);
+    }
+
+    private final Routes inPlaceRoutes = new Routes();
+    private final Routes outOfPlaceRoutes = new Routes();
+
     private @Nullable Shape shape;
     private volatile long stream;
     private volatile long patientJit;
@@ -27,9 +36,12 @@ final class Plan {
         return shape;
     }
 
-    synchronized Route route(Kind kind, boolean inPlace) {
-        return (inPlace ? inPlaceRoutes : outOfPlaceRoutes)
-                .computeIfAbsent(kind, _ -> Route.of(shape(), kind, inPlace));
+    /** Work that chooses its route each time that it runs, since the provider may have changed. */
+    Work execution(Kind kind, long input, long output) {
+        return queue -> {
+            FftProvider provider = queue.provider(FftProvider.class);
+            route(kind, input == output, provider.keepsGaps()).enqueue(queue, provider, input, output);
+        };
     }
 
     long stream() {
@@ -47,5 +59,11 @@ final class Plan {
 
     void setPatientJit(long patientJit) {
         this.patientJit = patientJit;
+    }
+
+    private synchronized Route route(Kind kind, boolean inPlace, boolean keepsGaps) {
+        Routes routes = inPlace ? inPlaceRoutes : outOfPlaceRoutes;
+        return (keepsGaps ? routes.direct : routes.guardingGaps)
+                .computeIfAbsent(kind, _ -> Route.of(shape(), kind, inPlace, keepsGaps));
     }
 }

@@ -1,8 +1,8 @@
 package dev.heddle.fft;
 
 import dev.heddle.api.library.LibraryCall;
+import dev.heddle.api.library.fft.FftProvider;
 import dev.heddle.api.os.NativeMemory;
-import dev.heddle.fft.provider.FftProvider;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;

@@ -9,6 +9,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 /** The handles of plans, and their settings. A {@code cufftHandle} is an int, so these are not the driver's handles. */
 final class Plans {
     private static final int PLAN_NULL = -1;
+    private static final int WORKAREA_MINIMAL = 0;
     private static final int PATIENT_JIT = 1;
     private static final int MAX_NUM_HOST_THREADS = 2;
 
@@ -63,6 +64,12 @@ final class Plans {
 
     static void setWorkArea(LibraryCall call, int handle, long workArea) {
         find(handle);
+    }
+
+    /** Every plan already needs the least that a policy can ask for. */
+    static void setWorkAreaPolicy(LibraryCall call, int handle, int policy, long workSize) {
+        find(handle);
+        Result.NOT_SUPPORTED.unless(policy == WORKAREA_MINIMAL);
     }
 
     static void setAutoAllocation(LibraryCall call, int handle, int autoAllocate) {

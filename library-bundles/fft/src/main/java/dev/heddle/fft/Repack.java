@@ -4,7 +4,7 @@ import dev.heddle.api.Dim3;
 import dev.heddle.api.library.DataType;
 import dev.heddle.api.library.PtxKernel;
 import dev.heddle.api.library.WorkQueue;
-import dev.heddle.fft.provider.Axis;
+import dev.heddle.api.library.fft.Axis;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.LongStream;

@@ -2,10 +2,10 @@ package dev.heddle.fft;
 
 import dev.heddle.api.library.DataType;
 import dev.heddle.api.library.WorkQueue;
-import dev.heddle.fft.provider.Axis;
-import dev.heddle.fft.provider.FftProvider;
-import dev.heddle.fft.provider.Kind;
-import dev.heddle.fft.provider.Transform;
+import dev.heddle.api.library.fft.Axis;
+import dev.heddle.api.library.fft.FftProvider;
+import dev.heddle.api.library.fft.Kind;
+import dev.heddle.api.library.fft.Transform;
 import java.util.List;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
@@ -22,41 +22,40 @@ record Route(
         @Nullable Repack gather,
         Transform transform,
         @Nullable Repack scatter) {
-    static Route of(Shape shape, Kind kind, boolean inPlace) {
+    /** @param keepsGaps as {@link FftProvider#keepsGaps} */
+    static Route of(Shape shape, Kind kind, boolean inPlace, boolean keepsGaps) {
         Transform asked = shape.transform(kind, inPlace);
         DataType stored = asked.precision();
         boolean widens = stored != DataType.F32 && stored != DataType.F64;
-        if (!widens && (!inPlace || rowsCoincide(asked))) {
+        boolean inputAtRisk = !keepsGaps && !asked.inputIsDense();
+        boolean outputAtRisk = !keepsGaps && !asked.outputIsDense();
+        // The padding of real rows is no gap if the spectrum fills it.
+        if (inPlace && !widens && rowsCoincide(asked) && !(inputAtRisk && outputAtRisk)) {
             return new Route(null, asked, null);
         }
+        boolean gathers = widens || inPlace || (inputAtRisk && kind == Kind.COMPLEX_TO_REAL);
+        boolean scatters = widens || outputAtRisk;
         DataType computed = widens ? DataType.F32 : stored;
+        Shape.Layouts given = shape.layouts(inPlace);
         Shape.Layouts dense = shape.dense(false);
-        Layout out = widens ? dense.out() : shape.layouts(inPlace).out();
-        Transform inner = shape.transform(kind, computed, new Shape.Layouts(dense.in(), out), false);
+        Shape.Layouts layouts = new Shape.Layouts((gathers ? dense : given).in(), (scatters ? dense : given).out());
+        Transform inner = shape.transform(kind, computed, layouts, false);
+        List<Axis> inward = between(asked.inputAxes(), inner.inputAxes(), Axis::inStride);
+        List<Axis> outward = between(inner.outputAxes(), asked.outputAxes(), Axis::outStride);
         return new Route(
-                new Repack(
-                        stored,
-                        computed,
-                        kind.inParts(),
-                        between(asked.inputAxes(), inner.inputAxes(), Axis::inStride)),
+                gathers ? new Repack(stored, computed, kind.inParts(), inward) : null,
                 inner,
-                widens
-                        ? new Repack(
-                                computed,
-                                stored,
-                                kind.outParts(),
-                                between(inner.outputAxes(), asked.outputAxes(), Axis::outStride))
-                        : null);
+                scatters ? new Repack(computed, stored, kind.outParts(), outward) : null);
     }
 
-    void enqueue(WorkQueue queue, long input, long output) {
+    void enqueue(WorkQueue queue, FftProvider provider, long input, long output) {
         long source = input;
         if (gather != null) {
             source = queue.scratch(transform.inputBytes());
             gather.enqueue(queue, input, source);
         }
         long target = scatter == null ? output : queue.scratch(transform.outputBytes());
-        queue.provider(FftProvider.class).enqueue(queue, transform, source, target);
+        provider.enqueue(queue, transform, source, target);
         if (scatter != null) {
             scatter.enqueue(queue, target, output);
         }

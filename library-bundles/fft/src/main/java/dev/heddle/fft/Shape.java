@@ -1,9 +1,9 @@
 package dev.heddle.fft;
 
 import dev.heddle.api.library.DataType;
-import dev.heddle.fft.provider.Axis;
-import dev.heddle.fft.provider.Kind;
-import dev.heddle.fft.provider.Transform;
+import dev.heddle.api.library.fft.Axis;
+import dev.heddle.api.library.fft.Kind;
+import dev.heddle.api.library.fft.Transform;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.heddle.fft;
 
 import dev.heddle.api.library.DataType;
-import dev.heddle.fft.provider.Kind;
+import dev.heddle.api.library.fft.Kind;
 import java.util.Set;
 
 /**

@@ -4,16 +4,12 @@ import dev.heddle.api.HeddleException;
 import dev.heddle.api.Host;
 import dev.heddle.api.Status;
 import dev.heddle.api.library.DataType;
+import dev.heddle.api.library.fft.Transform;
 import dev.heddle.api.os.NativeFunction;
 import dev.heddle.api.os.NativeLibrary;
 import dev.heddle.api.os.NativeMemory;
-import dev.heddle.fft.provider.Axis;
-import dev.heddle.fft.provider.Transform;
 import java.lang.foreign.Arena;
 import java.lang.foreign.ValueLayout;
-import java.util.List;
-import java.util.function.ToLongFunction;
-import java.util.stream.LongStream;
 
 /** The binding of oneMKL's DFT interface, {@code mkl_dfti.h}. */
 final class Mkl {
@@ -44,8 +40,8 @@ final class Mkl {
         setValue = library.function("DftiSetValue");
     }
 
-    /** A committed descriptor. Threads may run it at once, unless it has threads of its own. */
-    final class Descriptor implements AutoCloseable {
+    /** A committed descriptor of one axis. Threads may run it at once, unless it has threads of its own. */
+    final class Descriptor implements Step {
         private final long handle;
         private final NativeFunction compute;
 
@@ -60,7 +56,8 @@ final class Mkl {
             }
         }
 
-        void run(long input, long output) {
+        @Override
+        public void run(long input, long output) {
             check(compute.call(handle, input, output));
         }
 
@@ -77,8 +74,8 @@ final class Mkl {
             set(NUMBER_OF_TRANSFORMS, transform.batch().length());
             set(INPUT_DISTANCE, transform.batch().inStride());
             set(OUTPUT_DISTANCE, transform.batch().outStride());
-            setStrides(INPUT_STRIDES, transform.axes(), Axis::inStride);
-            setStrides(OUTPUT_STRIDES, transform.axes(), Axis::outStride);
+            setStride(INPUT_STRIDES, transform.axes().getFirst().inStride());
+            setStride(OUTPUT_STRIDES, transform.axes().getFirst().outStride());
             if (transform.kind().isReal()) {
                 set(CONJUGATE_EVEN_STORAGE, COMPLEX_COMPLEX);
             }
@@ -92,29 +89,23 @@ final class Mkl {
             check(setValue.call(handle, parameter, value));
         }
 
-        private void setStrides(int parameter, List<Axis> axes, ToLongFunction<Axis> stride) {
-            // The first entry is the offset of the first element.
-            long[] strides = LongStream.concat(LongStream.of(0), axes.stream().mapToLong(stride))
-                    .toArray();
+        private void setStride(int parameter, long stride) {
             try (Arena arena = Arena.ofConfined()) {
+                // The first entry is the offset of the first element.
                 set(
                         parameter,
-                        arena.allocateFrom(ValueLayout.JAVA_LONG, strides).address());
+                        arena.allocateFrom(ValueLayout.JAVA_LONG, 0, stride).address());
             }
         }
     }
 
     private long create(Transform transform) {
-        long[] lengths = transform.axes().stream().mapToLong(Axis::length).toArray();
         int domain = transform.kind().isReal() ? REAL : COMPLEX;
-        String name = transform.precision() == DataType.F32 ? "DftiCreateDescriptor_s" : "DftiCreateDescriptor_d";
+        String name = transform.precision() == DataType.F32 ? "DftiCreateDescriptor_s_1d" : "DftiCreateDescriptor_d_1d";
         try (Arena arena = Arena.ofConfined()) {
             long handle = arena.allocate(ValueLayout.JAVA_LONG).address();
-            long array = arena.allocateFrom(ValueLayout.JAVA_LONG, lengths).address();
-            check(
-                    lengths.length == 1
-                            ? library.function(name + "_1d").call(handle, domain, lengths[0])
-                            : library.function(name + "_md").call(handle, domain, lengths.length, array));
+            check(library.function(name)
+                    .call(handle, domain, transform.axes().getFirst().length()));
             return NativeMemory.getLong(handle);
         }
     }

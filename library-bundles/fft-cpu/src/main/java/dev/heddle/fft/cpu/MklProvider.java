@@ -2,8 +2,8 @@ package dev.heddle.fft.cpu;
 
 import dev.heddle.api.Host;
 import dev.heddle.api.library.WorkQueue;
-import dev.heddle.fft.provider.FftProvider;
-import dev.heddle.fft.provider.Transform;
+import dev.heddle.api.library.fft.FftProvider;
+import dev.heddle.api.library.fft.Transform;
 import org.jspecify.annotations.Nullable;
 
 final class MklProvider implements FftProvider {
@@ -20,9 +20,13 @@ final class MklProvider implements FftProvider {
     }
 
     @Override
+    public boolean keepsGaps() {
+        return true;
+    }
+
+    @Override
     public void enqueue(WorkQueue queue, Transform transform, long input, long output) {
-        queue.cached(transform, Passes.class, () -> new Passes(mkl(), transform))
-                .enqueue(queue, input, output);
+        queue.cached(transform, Passes.class, () -> Passes.of(mkl(), transform)).enqueue(queue, input, output);
     }
 
     private synchronized Mkl mkl() {

@@ -1,7 +1,7 @@
 package dev.heddle.fft.cpu;
 
-import dev.heddle.fft.provider.Axis;
-import dev.heddle.fft.provider.Transform;
+import dev.heddle.api.library.fft.Axis;
+import dev.heddle.api.library.fft.Transform;
 import java.util.List;
 
 /** Many independent transforms along the same axes, cut into parts for the workers. */
@@ -22,8 +22,8 @@ final class Pass implements AutoCloseable {
     private final long calls;
     private final long callsPerPart;
     private final boolean threaded;
-    private final Mkl.Descriptor whole;
-    private final Mkl.Descriptor last;
+    private final Step whole;
+    private final Step last;
 
     /**
      * @param transform whose batch is the axis along which one call takes a group of transforms
@@ -43,13 +43,19 @@ final class Pass implements AutoCloseable {
         groups = Math.ceilDiv(batch.length(), group);
         calls = groups * Axis.count(outer);
         callsPerPart = threaded ? calls : Math.ceilDiv(PART_ELEMENTS, elements * group);
-        whole = mkl.new Descriptor(ofBatch(group), threaded);
+        whole = step(mkl, group);
         long rest = batch.length() % group;
-        last = rest == 0 ? whole : mkl.new Descriptor(ofBatch(rest), threaded);
+        last = rest == 0 ? whole : step(mkl, rest);
     }
 
     long parts() {
         return Math.ceilDiv(calls, callsPerPart);
+    }
+
+    void runAll(long input, long output) {
+        for (long part = 0; part < parts(); part++) {
+            run(part, input, output);
+        }
     }
 
     void run(long part, long input, long output) {
@@ -78,12 +84,14 @@ final class Pass implements AutoCloseable {
         }
     }
 
-    private Transform ofBatch(long count) {
-        return new Transform(
+    /** On AMD's processors, oneMKL takes up to twice as long over several axes at once as over one after another. */
+    private Step step(Mkl mkl, long count) {
+        Transform some = new Transform(
                 transform.kind(),
                 transform.precision(),
                 transform.batch().withLength(count),
                 transform.axes(),
                 transform.inPlace());
+        return some.axes().size() == 1 ? mkl.new Descriptor(some, threaded) : Passes.axisByAxis(mkl, some);
     }
 }

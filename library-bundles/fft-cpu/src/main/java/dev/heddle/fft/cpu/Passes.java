@@ -2,9 +2,9 @@ package dev.heddle.fft.cpu;
 
 import dev.heddle.api.library.DataType;
 import dev.heddle.api.library.WorkQueue;
-import dev.heddle.fft.provider.Axis;
-import dev.heddle.fft.provider.Kind;
-import dev.heddle.fft.provider.Transform;
+import dev.heddle.api.library.fft.Axis;
+import dev.heddle.api.library.fft.Kind;
+import dev.heddle.api.library.fft.Transform;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -12,8 +12,8 @@ import java.util.List;
  * A transform as passes over its axes. The workers can share each pass, whereas oneMKL's own threads would go on
  * spinning beside the kernels that follow.
  */
-final class Passes implements AutoCloseable {
-    /** Trailing axes are transformed together while they hold no more elements than this, which fit a core's cache. */
+final class Passes implements Step {
+    /** Trailing axes share a pass while they hold no more elements than this, which fit a core's cache. */
     private static final long TOGETHER = 16_384;
 
     private final Kind kind;
@@ -24,13 +24,13 @@ final class Passes implements AutoCloseable {
     /** The leading axes, each transformed in place in the spectrum. */
     private final List<Pass> columns = new ArrayList<>();
 
-    Passes(Mkl mkl, Transform transform) {
+    private Passes(Mkl mkl, Transform transform, long together) {
         kind = transform.kind();
         inputBytes = transform.inputBytes();
         outputBytes = transform.outputBytes();
         List<Axis> axes = transform.axes();
         int leading = 0;
-        while (leading < axes.size() - 1 && Axis.count(axes.subList(leading, axes.size())) > TOGETHER) {
+        while (leading < axes.size() - 1 && Axis.count(axes.subList(leading, axes.size())) > together) {
             leading++;
         }
         List<Axis> repeats = transform.inputAxes().subList(0, 1 + leading);
@@ -43,6 +43,27 @@ final class Passes implements AutoCloseable {
         }
     }
 
+    static Passes of(Mkl mkl, Transform transform) {
+        return new Passes(mkl, transform, TOGETHER);
+    }
+
+    /** For data that stays in the cache from one pass to the next. */
+    static Step axisByAxis(Mkl mkl, Transform transform) {
+        return new Passes(mkl, transform, 0);
+    }
+
+    @Override
+    public void run(long input, long output) {
+        if (kind == Kind.COMPLEX_TO_REAL) {
+            runColumns(input);
+        }
+        rows.runAll(input, output);
+        if (kind != Kind.COMPLEX_TO_REAL) {
+            runColumns(output);
+        }
+    }
+
+    /** As {@link #run}, but shared among the workers. */
     void enqueue(WorkQueue queue, long input, long output) {
         if (kind == Kind.COMPLEX_TO_REAL) {
             enqueueColumns(queue, input, inputBytes);
@@ -60,6 +81,12 @@ final class Passes implements AutoCloseable {
     public void close() {
         rows.close();
         columns.forEach(Pass::close);
+    }
+
+    private void runColumns(long spectrum) {
+        for (Pass pass : columns) {
+            pass.runAll(spectrum, spectrum);
+        }
     }
 
     private void enqueueColumns(WorkQueue queue, long spectrum, long bytes) {

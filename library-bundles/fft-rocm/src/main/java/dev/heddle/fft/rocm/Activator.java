@@ -1,7 +1,7 @@
 package dev.heddle.fft.rocm;
 
 import dev.heddle.api.Host;
-import dev.heddle.fft.provider.FftProvider;
+import dev.heddle.api.library.fft.FftProvider;
 import java.util.Map;
 import org.osgi.framework.BundleActivator;
 import org.osgi.framework.BundleContext;

@@ -2,8 +2,8 @@ package dev.heddle.fft.rocm;
 
 import dev.heddle.api.Host;
 import dev.heddle.api.library.WorkQueue;
-import dev.heddle.fft.provider.FftProvider;
-import dev.heddle.fft.provider.Transform;
+import dev.heddle.api.library.fft.FftProvider;
+import dev.heddle.api.library.fft.Transform;
 import dev.heddle.rocm.RocmBinding;
 import dev.heddle.rocm.RocmLibrary;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +19,12 @@ final class RocfftProvider implements FftProvider {
     @Override
     public void load() {
         rocfft();
+    }
+
+    /** rocFFT's manual, "Overwriting non-contiguous buffers", lets it keep temporary data in them. */
+    @Override
+    public boolean keepsGaps() {
+        return false;
     }
 
     @Override

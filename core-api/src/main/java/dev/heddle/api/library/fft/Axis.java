@@ -1,4 +1,4 @@
-package dev.heddle.fft.provider;
+package dev.heddle.api.library.fft;
 
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,4 +1,4 @@
-package dev.heddle.fft.provider;
+package dev.heddle.api.library.fft;
 
 import dev.heddle.api.library.WorkQueue;
 
@@ -6,6 +6,12 @@ import dev.heddle.api.library.WorkQueue;
 public interface FftProvider {
     /** Loads the library behind it, or fails with what the user should install. */
     void load();
+
+    /**
+     * Whether it leaves alone what lies between the elements of an array, as cuFFT does. If not, it gets only dense
+     * arrays to write to.
+     */
+    boolean keepsGaps();
 
     /**
      * Adds a transform, unnormalised. One that is not in place leaves its input as it is, unless it goes from complex to

@@ -1,4 +1,4 @@
-package dev.heddle.fft.provider;
+package dev.heddle.api.library.fft;
 
 /** The domains and the direction of a transform. The spectrum of a real signal is cut off after its middle. */
 public enum Kind {

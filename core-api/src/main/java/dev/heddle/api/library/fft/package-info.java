@@ -1,5 +1,5 @@
 /** What cuFFT's rules ask of a backend. */
 @NullMarked
-package dev.heddle.fft.provider;
+package dev.heddle.api.library.fft;
 
 import org.jspecify.annotations.NullMarked;

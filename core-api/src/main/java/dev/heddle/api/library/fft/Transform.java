@@ -1,4 +1,4 @@
-package dev.heddle.fft.provider;
+package dev.heddle.api.library.fft;
 
 import dev.heddle.api.library.DataType;
 import java.util.ArrayList;
@@ -41,6 +41,21 @@ public record Transform(Kind kind, DataType precision, Axis batch, List<Axis> ax
 
     public long outputBytes() {
         return span(outputAxes(), Axis::outStride, outElementBytes());
+    }
+
+    /** Whether the input's elements fill its bytes. */
+    public boolean inputIsDense() {
+        return inputBytes() == Axis.count(inputAxes()) * inElementBytes();
+    }
+
+    public boolean outputIsDense() {
+        return outputBytes() == Axis.count(outputAxes()) * outElementBytes();
+    }
+
+    /** Providers look a transform up at each execution, and the generated hash costs as much as a short one. */
+    @Override
+    public int hashCode() {
+        return Long.hashCode(batch.length() * 31 + axes.getLast().length()) * 31 + kind.hashCode();
     }
 
     private List<Axis> withBatch(long lastLength) {
