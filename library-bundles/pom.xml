@@ -26,6 +26,9 @@
     <module>fft-rocm</module>
 
     <!-- cuSPARSE -->
+    <module>sparse</module>
+    <module>sparse-cpu</module>
+    <module>sparse-rocm</module>
 
     <!-- cuDNN -->
     <module>dnn</module>

@@ -33,6 +33,11 @@ public record Cell(DataType type, Register address) {
         address.kernel().emit("red.global.add", suffix(), operand(), value);
     }
 
+    /** For integers: keeps the smaller of the element and a value. */
+    public void lowerAtomically(Register value) {
+        address.kernel().emit("red.global.min", suffix(), operand(), value.to(RegisterType.of(type)));
+    }
+
     private boolean isShortFloat() {
         return type == DataType.F16 || type == DataType.BF16;
     }

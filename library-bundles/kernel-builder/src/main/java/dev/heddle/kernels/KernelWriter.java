@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** One launch of a kernel with a one-dimensional grid, while its text and its arguments are gathered. */
 public final class KernelWriter {
@@ -128,14 +129,20 @@ public final class KernelWriter {
         body.append(end).append(":\n");
     }
 
-    public void loop(Register from, Register below, int step, Consumer<Register> code) {
-        Register index = from.variable();
+    public void repeatWhile(Supplier<Register> condition, Runnable code) {
         String start = newLabel();
         body.append(start).append(":\n");
-        when(index.lessThan(below), () -> {
+        when(condition.get(), () -> {
+            code.run();
+            body.append("bra ").append(start).append(";\n");
+        });
+    }
+
+    public void loop(Register from, Register below, int step, Consumer<Register> code) {
+        Register index = from.variable();
+        repeatWhile(() -> index.lessThan(below), () -> {
             code.accept(index);
             index.set(index.plus(step));
-            body.append("bra ").append(start).append(";\n");
         });
     }
 

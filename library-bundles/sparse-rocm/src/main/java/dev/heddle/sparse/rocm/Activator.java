@@ -1,0 +1,22 @@
+package dev.heddle.sparse.rocm;
+
+import dev.heddle.api.Host;
+import dev.heddle.api.library.sparse.SparseProvider;
+import java.util.Map;
+import org.osgi.framework.BundleActivator;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.FrameworkUtil;
+
+public final class Activator implements BundleActivator {
+    @Override
+    public void start(BundleContext context) {
+        Host host = context.getService(context.getServiceReference(Host.class));
+        context.registerService(
+                SparseProvider.class,
+                new RocsparseProvider(host),
+                FrameworkUtil.asDictionary(Map.of(Host.NAME, "hip")));
+    }
+
+    @Override
+    public void stop(BundleContext context) {}
+}

@@ -1,0 +1,45 @@
+package dev.heddle.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.heddle.tests.support.Command;
+import dev.heddle.tests.support.Libraries;
+import dev.heddle.tests.support.Outcome;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** cuSPARSE's programs, which also pass on NVIDIA's library. */
+class CusparseTest {
+    @ParameterizedTest
+    @ValueSource(strings = {"descriptors", "formats", "products"})
+    void passesOnTheCpu(String name) {
+        Command.onHeddle(program(name)).run().succeeded();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"descriptors", "formats", "products"})
+    void passesOnTheSimulatedGpu(String name) {
+        Command.onSimulatedAmd("gfx1100").arguments(program(name)).run().succeeded();
+    }
+
+    @Test
+    void analysesAndCapturedSolvesSurviveSwaps() throws Exception {
+        Libraries.checkAcrossSwaps(program("descriptors"), "swaps");
+    }
+
+    @Test
+    void creatingAHandleNamesTheMissingPackage() {
+        Outcome outcome = Command.onSimulatedAmd("gfx1100")
+                .with("SIMULATED_AMD_LIBRARIES", 0)
+                .arguments(program("descriptors"))
+                .run();
+
+        assertThat(outcome.err()).containsOnlyOnce("librocsparse.so.1").contains("cusparseCreate(&handle) is 10");
+    }
+
+    private static Path program(String name) {
+        return Libraries.program("sparse/" + name + ".c", "libcusparse.so.12");
+    }
+}
