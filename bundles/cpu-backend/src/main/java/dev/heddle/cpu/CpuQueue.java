@@ -117,6 +117,9 @@ final class CpuQueue implements Queue, QueueAccess.Direct {
     @Override
     public boolean isIdle() {
         boolean idle = hasCompleted(submitted.get());
+        if (!idle) {
+            pool.hurry();
+        }
         throwFailure();
         return idle;
     }

@@ -11,6 +11,9 @@ abstract class Job extends Command {
     /** Less work than this is not worth splitting. */
     private static final long LEAST_CHUNK_NANOS = 1_500;
 
+    /** Set when it is published: whether sharing it would take longer than doing it. */
+    boolean brief;
+
     private final CpuQueue queue;
     private final long units;
     private final AtomicLong claimed = new AtomicLong();
@@ -92,6 +95,9 @@ abstract class Job extends Command {
         long each = nanosPerUnit();
         if (each == 0 || mayWait()) {
             return 1;
+        }
+        if (brief && unclaimed() < units && each * unclaimed() < CHUNK_NANOS / 2) {
+            return units; // The first chunk has borne the estimate out.
         }
         int threads = queue.pool().size();
         long chunk = Math.clamp(unclaimed() / (2L * threads), LEAST_CHUNK_NANOS / each, CHUNK_NANOS / each);

@@ -38,6 +38,9 @@ final class Marker extends Command {
     /** Says whether the queue has come this far, and throws what made it fail on the way. */
     boolean check() {
         boolean done = reached;
+        if (!done) {
+            queue.pool().hurry();
+        }
         if (done && failure != null) {
             throw failure;
         }

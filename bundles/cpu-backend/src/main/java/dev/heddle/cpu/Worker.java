@@ -17,10 +17,14 @@ final class Worker extends Thread {
     private static final long NAP_DIVISOR = 8;
 
     private static final long LONGEST_NAP_NANOS = 500_000;
+    private static final long WATCHER_NAP_NANOS = 100_000;
 
     private final WorkerPool pool;
     private final Runner runner;
     private volatile boolean asleep;
+
+    /** Whether the last job was one that the next is unlikely to need a worker for. */
+    private boolean servedBriefly;
 
     Worker(WorkerPool pool, int number) {
         super(null, null, "heddle-worker-" + number, STACK_BYTES);
@@ -64,6 +68,7 @@ final class Worker extends Thread {
             }
             if (!(job.mayWait() && runner.isFull()) && job.work(runner)) {
                 served = job;
+                servedBriefly = job.brief;
                 pool.recruitFor(job);
             }
         }
@@ -72,7 +77,7 @@ final class Worker extends Thread {
 
     private void idle() {
         long deadline = System.nanoTime() + SPIN_NANOS;
-        boolean tired = false;
+        boolean tired = servedBriefly;
         pool.startSpinning();
         while (pool.jobs().length == 0 && !tired && pool.maySpin()) {
             Thread.onSpinWait();
@@ -82,7 +87,12 @@ final class Worker extends Thread {
         asleep = true;
         if (pool.jobs().length == 0 && pool.retire(this, tired)) {
             while (asleep) {
-                LockSupport.park(pool);
+                if (pool.isWatcher(this)) {
+                    LockSupport.parkNanos(pool, WATCHER_NAP_NANOS);
+                    pool.look();
+                } else {
+                    LockSupport.park(pool);
+                }
             }
         }
     }

@@ -14,10 +14,23 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Waking a thread takes longer than a small kernel does. So a worker that runs out of work spins for a moment, and a
  * program's thread that waits for a queue does that queue's work itself, in the place of a worker.
+ *
+ * <p>Even a spinning worker slows the briefest jobs down, since their data must change processors. They are left to the
+ * program's thread, and one sleeping worker, the <em>watcher</em>, looks now and then for any that it has not come for.
  */
 final class WorkerPool implements AutoCloseable {
     /** A sleeping worker is woken for each so much work. */
     private static final long WORTH_WAKING_NANOS = 30_000;
+
+    private static final long BRIEF_JOB_NANOS = 10_000;
+
+    /** At first the JVM interprets the launch path. Sharing a job then costs more, and so does keeping its compiler waiting. */
+    private static final long BRIEF_JOB_NANOS_AT_FIRST = 100_000;
+
+    private static final long WARM_UP_NANOS = 300_000_000;
+
+    /** The watcher goes to sleep once no job has come for so long. */
+    private static final long WATCH_NANOS = 5_000_000;
 
     /** Shorter jobs leave one processor to the thread that launched them, which is likely to come and help. */
     private static final long LONG_JOB_NANOS = 1_000_000;
@@ -43,6 +56,9 @@ final class WorkerPool implements AutoCloseable {
     private volatile Job[] jobs = {};
 
     private volatile boolean closed;
+    private volatile @Nullable Worker watcher;
+    private long lastPublished;
+    private long warmAt;
     private @Nullable ExecutorService hostCalls;
 
     WorkerPool(int size, Platform platform) {
@@ -77,6 +93,15 @@ final class WorkerPool implements AutoCloseable {
         }
         more[place] = job;
         jobs = more;
+        long now = System.nanoTime();
+        if (lastPublished == 0) {
+            warmAt = now + WARM_UP_NANOS;
+        }
+        lastPublished = now;
+        job.brief = !job.mayWait() && nanos < (now - warmAt < 0 ? BRIEF_JOB_NANOS_AT_FIRST : BRIEF_JOB_NANOS);
+        if (job.brief && more.length == 1 && watcher != null) {
+            return;
+        }
 
         boolean fromWorker = Thread.currentThread() instanceof Worker;
         boolean hostMayHelp = !fromWorker && nanos < LONG_JOB_NANOS && !job.mayWait();
@@ -141,6 +166,32 @@ final class WorkerPool implements AutoCloseable {
 
     void hostSleeps() {
         sleepingHosts.incrementAndGet();
+        hurry();
+    }
+
+    /** For a program that waits without helping: has a job that was left to it taken at once. */
+    void hurry() {
+        if (jobs.length > 0 && active.get() == 0) {
+            synchronized (this) {
+                if (jobs.length > 0 && active.get() == 0) {
+                    wakeOne();
+                }
+            }
+        }
+    }
+
+    boolean isWatcher(Worker worker) {
+        return worker.equals(watcher);
+    }
+
+    /** Called by the watcher after each nap. */
+    synchronized void look() {
+        long waited = System.nanoTime() - lastPublished;
+        if (jobs.length == 0 && waited > WATCH_NANOS) {
+            watcher = null;
+        } else if (waited > BRIEF_JOB_NANOS) {
+            hurry();
+        }
     }
 
     void hostWakes() {
@@ -166,6 +217,7 @@ final class WorkerPool implements AutoCloseable {
             return false;
         }
         sleeping.push(worker);
+        watcher = awake.get() == 1 ? worker : watcher;
         awake.decrementAndGet();
         active.decrementAndGet();
         return true;
@@ -184,6 +236,7 @@ final class WorkerPool implements AutoCloseable {
     }
 
     private void wakeOne() {
+        watcher = null;
         awake.incrementAndGet();
         active.incrementAndGet();
         if (sleeping.isEmpty()) {
