@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.heddle</groupId>
-      <artifactId>dnn</artifactId>
+      <artifactId>kernel-builder</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>
@@ -36,7 +36,7 @@
                   <artifactId>dnnl</artifactId>
                   <version>3.11-1.5.13</version>
                   <classifier>linux-x86_64</classifier>
-                  <includes>**/libdnnl.so.3,**/libgomp.so.1</includes>
+                  <includes>**/libdnnl.so.3</includes>
                   <fileMappers>
                     <fileMapper implementation="org.codehaus.plexus.components.io.filemappers.FlattenFileMapper"/>
                   </fileMappers>

@@ -14,11 +14,6 @@
   <dependencies>
     <dependency>
       <groupId>dev.heddle</groupId>
-      <artifactId>dnn</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.heddle</groupId>
       <artifactId>rocm</artifactId>
       <version>${project.version}</version>
     </dependency>

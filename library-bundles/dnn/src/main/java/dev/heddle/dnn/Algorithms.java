@@ -1,8 +1,8 @@
 package dev.heddle.dnn;
 
 import dev.heddle.api.library.LibraryCall;
+import dev.heddle.api.library.dnn.Pass;
 import dev.heddle.api.os.NativeMemory;
-import dev.heddle.dnn.provider.Pass;
 
 /**
  * The choice of a convolution's algorithm. The provider makes the real choice, so all of cuDNN's are on offer and need no

@@ -1,9 +1,9 @@
 package dev.heddle.dnn;
 
 import dev.heddle.api.library.DataType;
+import dev.heddle.api.library.dnn.Axis;
 import dev.heddle.api.os.NativeMemory;
 import dev.heddle.dnn.compute.Blend;
-import dev.heddle.dnn.provider.Axis;
 import dev.heddle.kernels.Tensor;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,10 +1,10 @@
 package dev.heddle.dnn;
 
+import dev.heddle.api.library.Layout;
 import dev.heddle.api.library.LibraryCall;
 import dev.heddle.api.library.WorkQueue;
 import dev.heddle.dnn.compute.BatchNorm;
 import dev.heddle.dnn.compute.Blend;
-import dev.heddle.kernels.Layout;
 import dev.heddle.kernels.Tensor;
 import java.util.Arrays;
 import java.util.Optional;

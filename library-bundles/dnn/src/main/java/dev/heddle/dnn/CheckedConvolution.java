@@ -1,13 +1,13 @@
 package dev.heddle.dnn;
 
 import dev.heddle.api.library.DataType;
+import dev.heddle.api.library.Layout;
 import dev.heddle.api.library.WorkQueue;
+import dev.heddle.api.library.dnn.Axis;
+import dev.heddle.api.library.dnn.Convolution;
+import dev.heddle.api.library.dnn.Pass;
 import dev.heddle.dnn.compute.Blend;
 import dev.heddle.dnn.compute.Convolver;
-import dev.heddle.dnn.provider.Axis;
-import dev.heddle.dnn.provider.Convolution;
-import dev.heddle.dnn.provider.Pass;
-import dev.heddle.kernels.Layout;
 import dev.heddle.kernels.Tensor;
 import java.util.Arrays;
 import java.util.List;

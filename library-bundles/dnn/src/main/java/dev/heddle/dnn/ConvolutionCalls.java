@@ -1,11 +1,11 @@
 package dev.heddle.dnn;
 
+import dev.heddle.api.library.Layout;
 import dev.heddle.api.library.LibraryCall;
 import dev.heddle.api.library.Work;
+import dev.heddle.api.library.dnn.Pass;
 import dev.heddle.dnn.compute.Activation;
 import dev.heddle.dnn.compute.Blend;
-import dev.heddle.dnn.provider.Pass;
-import dev.heddle.kernels.Layout;
 import dev.heddle.kernels.Reduction;
 import dev.heddle.kernels.Register;
 import dev.heddle.kernels.Sweep;

@@ -1,8 +1,8 @@
 package dev.heddle.dnn;
 
 import dev.heddle.api.library.LibraryCall;
-import dev.heddle.dnn.provider.Axis;
-import dev.heddle.dnn.provider.Pass;
+import dev.heddle.api.library.dnn.Axis;
+import dev.heddle.api.library.dnn.Pass;
 import java.util.List;
 import java.util.function.ToIntFunction;
 

@@ -1,9 +1,9 @@
 package dev.heddle.dnn;
 
 import dev.heddle.api.library.DataType;
+import dev.heddle.api.library.Layout;
 import dev.heddle.api.library.LibraryCall;
 import dev.heddle.dnn.compute.CtcLoss;
-import dev.heddle.kernels.Layout;
 import dev.heddle.kernels.Tensor;
 import java.util.Arrays;
 import java.util.Optional;

@@ -1,10 +1,10 @@
 package dev.heddle.dnn;
 
 import dev.heddle.api.library.DataType;
+import dev.heddle.api.library.Layout;
 import dev.heddle.api.library.LibraryCall;
 import dev.heddle.api.os.NativeMemory;
 import dev.heddle.dnn.compute.Dropout;
-import dev.heddle.kernels.Layout;
 import dev.heddle.kernels.Tensor;
 
 /** Dropout and its descriptor. */

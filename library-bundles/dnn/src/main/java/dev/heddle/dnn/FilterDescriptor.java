@@ -1,7 +1,7 @@
 package dev.heddle.dnn;
 
+import dev.heddle.api.library.Layout;
 import dev.heddle.api.library.LibraryCall;
-import dev.heddle.kernels.Layout;
 
 /** A {@code cudnnFilterDescriptor_t}. */
 final class FilterDescriptor extends Descriptor<FilterDescriptor.Filter> {

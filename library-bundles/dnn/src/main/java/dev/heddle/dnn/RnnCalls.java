@@ -1,5 +1,6 @@
 package dev.heddle.dnn;
 
+import dev.heddle.api.library.Layout;
 import dev.heddle.api.library.LibraryCall;
 import dev.heddle.dnn.RnnDescriptors.DataDescriptor;
 import dev.heddle.dnn.RnnDescriptors.NetworkDescriptor;
@@ -9,7 +10,6 @@ import dev.heddle.dnn.compute.Recurrence;
 import dev.heddle.dnn.compute.Recurrence.States;
 import dev.heddle.dnn.compute.Reserve;
 import dev.heddle.dnn.compute.Sequences;
-import dev.heddle.kernels.Layout;
 import java.util.Arrays;
 
 /** The passes of recurrent networks. The sequences' lengths are those of the descriptors, not their copy on the device. */

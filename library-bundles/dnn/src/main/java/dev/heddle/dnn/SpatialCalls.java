@@ -1,9 +1,9 @@
 package dev.heddle.dnn;
 
+import dev.heddle.api.library.Layout;
 import dev.heddle.api.library.LibraryCall;
 import dev.heddle.dnn.compute.Blend;
 import dev.heddle.dnn.compute.SpatialTransformer;
-import dev.heddle.kernels.Layout;
 import dev.heddle.kernels.Tensor;
 
 /** The spatial transformer. */

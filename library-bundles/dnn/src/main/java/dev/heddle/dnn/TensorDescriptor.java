@@ -1,8 +1,8 @@
 package dev.heddle.dnn;
 
 import dev.heddle.api.library.DataType;
+import dev.heddle.api.library.Layout;
 import dev.heddle.api.library.LibraryCall;
-import dev.heddle.kernels.Layout;
 import dev.heddle.kernels.Tensor;
 
 /** A {@code cudnnTensorDescriptor_t}. */

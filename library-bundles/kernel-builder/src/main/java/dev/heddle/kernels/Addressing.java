@@ -1,5 +1,6 @@
 package dev.heddle.kernels;
 
+import dev.heddle.api.library.Layout;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

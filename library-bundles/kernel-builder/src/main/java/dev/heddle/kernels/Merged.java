@@ -1,5 +1,6 @@
 package dev.heddle.kernels;
 
+import dev.heddle.api.library.Layout;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.heddle.kernels;
 
+import dev.heddle.api.library.Layout;
 import dev.heddle.api.library.WorkQueue;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,6 +1,7 @@
 package dev.heddle.kernels;
 
 import dev.heddle.api.library.DataType;
+import dev.heddle.api.library.Layout;
 import dev.heddle.api.library.WorkQueue;
 import java.lang.foreign.MemorySegment;
 

@@ -1,7 +1,7 @@
 package dev.heddle.dnn.cpu;
 
 import dev.heddle.api.Host;
-import dev.heddle.dnn.provider.ConvolutionProvider;
+import dev.heddle.api.library.dnn.ConvolutionProvider;
 import java.util.Map;
 import org.osgi.framework.BundleActivator;
 import org.osgi.framework.BundleContext;

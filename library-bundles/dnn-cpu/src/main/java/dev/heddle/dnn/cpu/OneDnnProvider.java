@@ -2,12 +2,12 @@ package dev.heddle.dnn.cpu;
 
 import dev.heddle.api.Host;
 import dev.heddle.api.library.DataType;
+import dev.heddle.api.library.Layout;
 import dev.heddle.api.library.Operands;
 import dev.heddle.api.library.WorkQueue;
-import dev.heddle.dnn.provider.Convolution;
-import dev.heddle.dnn.provider.ConvolutionProvider;
-import dev.heddle.dnn.provider.Pass;
-import dev.heddle.kernels.Layout;
+import dev.heddle.api.library.dnn.Convolution;
+import dev.heddle.api.library.dnn.ConvolutionProvider;
+import dev.heddle.api.library.dnn.Pass;
 import dev.heddle.kernels.Reduction;
 import dev.heddle.kernels.Sweep;
 import dev.heddle.kernels.Tensor;

@@ -1,8 +1,8 @@
 package dev.heddle.dnn.cpu;
 
-import dev.heddle.dnn.provider.Convolution;
-import dev.heddle.dnn.provider.Pass;
-import dev.heddle.kernels.Layout;
+import dev.heddle.api.library.Layout;
+import dev.heddle.api.library.dnn.Convolution;
+import dev.heddle.api.library.dnn.Pass;
 import dev.heddle.kernels.Tensor;
 import java.util.List;
 import java.util.stream.LongStream;

@@ -2,10 +2,10 @@ package dev.heddle.dnn.cpu;
 
 import dev.heddle.api.HeddleException;
 import dev.heddle.api.library.DataType;
-import dev.heddle.dnn.provider.Axis;
-import dev.heddle.dnn.provider.Convolution;
-import dev.heddle.dnn.provider.Pass;
-import dev.heddle.kernels.Layout;
+import dev.heddle.api.library.Layout;
+import dev.heddle.api.library.dnn.Axis;
+import dev.heddle.api.library.dnn.Convolution;
+import dev.heddle.api.library.dnn.Pass;
 import java.lang.foreign.Arena;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;

@@ -2,11 +2,11 @@ package dev.heddle.dnn.rocm;
 
 import dev.heddle.api.HeddleException;
 import dev.heddle.api.Status;
+import dev.heddle.api.library.Layout;
+import dev.heddle.api.library.dnn.Axis;
+import dev.heddle.api.library.dnn.Convolution;
+import dev.heddle.api.library.dnn.Pass;
 import dev.heddle.api.os.NativeMemory;
-import dev.heddle.dnn.provider.Axis;
-import dev.heddle.dnn.provider.Convolution;
-import dev.heddle.dnn.provider.Pass;
-import dev.heddle.kernels.Layout;
 import java.lang.foreign.Arena;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;

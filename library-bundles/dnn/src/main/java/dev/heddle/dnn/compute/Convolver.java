@@ -1,12 +1,12 @@
 package dev.heddle.dnn.compute;
 
 import dev.heddle.api.library.DataType;
+import dev.heddle.api.library.Layout;
 import dev.heddle.api.library.WorkQueue;
-import dev.heddle.dnn.provider.Axis;
-import dev.heddle.dnn.provider.Convolution;
-import dev.heddle.dnn.provider.ConvolutionProvider;
-import dev.heddle.dnn.provider.Pass;
-import dev.heddle.kernels.Layout;
+import dev.heddle.api.library.dnn.Axis;
+import dev.heddle.api.library.dnn.Convolution;
+import dev.heddle.api.library.dnn.ConvolutionProvider;
+import dev.heddle.api.library.dnn.Pass;
 import dev.heddle.kernels.Sweep;
 import dev.heddle.kernels.Tensor;
 import java.util.List;

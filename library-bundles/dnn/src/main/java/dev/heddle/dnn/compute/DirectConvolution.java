@@ -1,8 +1,8 @@
 package dev.heddle.dnn.compute;
 
 import dev.heddle.api.library.WorkQueue;
-import dev.heddle.dnn.provider.Axis;
-import dev.heddle.dnn.provider.Convolution;
+import dev.heddle.api.library.dnn.Axis;
+import dev.heddle.api.library.dnn.Convolution;
 import dev.heddle.kernels.KernelWriter;
 import dev.heddle.kernels.Register;
 import dev.heddle.kernels.Sweep;

@@ -1,10 +1,10 @@
 package dev.heddle.dnn.compute;
 
 import dev.heddle.api.library.DataType;
+import dev.heddle.api.library.Layout;
 import dev.heddle.api.library.WorkQueue;
 import dev.heddle.kernels.Cell;
 import dev.heddle.kernels.KernelWriter;
-import dev.heddle.kernels.Layout;
 import dev.heddle.kernels.Register;
 import dev.heddle.kernels.RegisterType;
 import dev.heddle.kernels.Sweep;

@@ -1,7 +1,7 @@
 package dev.heddle.dnn.compute;
 
+import dev.heddle.api.library.Layout;
 import dev.heddle.api.library.WorkQueue;
-import dev.heddle.kernels.Layout;
 import dev.heddle.kernels.Sweep;
 import dev.heddle.kernels.Tensor;
 import java.util.function.BiConsumer;

@@ -1,9 +1,9 @@
 package dev.heddle.dnn.compute;
 
 import dev.heddle.api.library.DataType;
+import dev.heddle.api.library.Layout;
 import dev.heddle.api.library.WorkQueue;
 import dev.heddle.kernels.Cell;
-import dev.heddle.kernels.Layout;
 import dev.heddle.kernels.Register;
 import dev.heddle.kernels.Sweep;
 import dev.heddle.kernels.Tensor;

@@ -1,8 +1,8 @@
 package dev.heddle.dnn.compute;
 
+import dev.heddle.api.library.Layout;
 import dev.heddle.api.library.WorkQueue;
 import dev.heddle.kernels.KernelWriter;
-import dev.heddle.kernels.Layout;
 import dev.heddle.kernels.Reduction;
 import dev.heddle.kernels.Register;
 import dev.heddle.kernels.RegisterType;

@@ -1,8 +1,8 @@
 package dev.heddle.dnn.compute;
 
-import dev.heddle.dnn.provider.Axis;
+import dev.heddle.api.library.Layout;
+import dev.heddle.api.library.dnn.Axis;
 import dev.heddle.kernels.KernelWriter;
-import dev.heddle.kernels.Layout;
 import dev.heddle.kernels.Register;
 import java.util.ArrayList;
 import java.util.List;

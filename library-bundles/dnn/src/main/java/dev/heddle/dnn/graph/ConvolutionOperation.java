@@ -1,12 +1,12 @@
 package dev.heddle.dnn.graph;
 
 import dev.heddle.api.library.WorkQueue;
+import dev.heddle.api.library.dnn.Axis;
+import dev.heddle.api.library.dnn.Pass;
 import dev.heddle.dnn.Arguments;
 import dev.heddle.dnn.CheckedConvolution;
 import dev.heddle.dnn.Checks;
 import dev.heddle.dnn.compute.Blend;
-import dev.heddle.dnn.provider.Axis;
-import dev.heddle.dnn.provider.Pass;
 import dev.heddle.kernels.Tensor;
 import java.util.Arrays;
 import java.util.List;

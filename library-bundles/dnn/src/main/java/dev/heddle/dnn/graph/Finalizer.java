@@ -1,7 +1,7 @@
 package dev.heddle.dnn.graph;
 
+import dev.heddle.api.library.dnn.Pass;
 import dev.heddle.dnn.Checks;
-import dev.heddle.dnn.provider.Pass;
 import java.util.ArrayList;
 import java.util.List;
 

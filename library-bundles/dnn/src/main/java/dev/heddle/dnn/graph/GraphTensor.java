@@ -1,8 +1,8 @@
 package dev.heddle.dnn.graph;
 
+import dev.heddle.api.library.Layout;
 import dev.heddle.dnn.Checks;
 import dev.heddle.dnn.TensorDescriptor;
-import dev.heddle.kernels.Layout;
 
 /**
  * A tensor of a graph.

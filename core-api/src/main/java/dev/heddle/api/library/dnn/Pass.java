@@ -1,4 +1,4 @@
-package dev.heddle.dnn.provider;
+package dev.heddle.api.library.dnn;
 
 /** Which tensor of a convolution is computed from the other two. */
 public enum Pass {

@@ -1,4 +1,4 @@
-package dev.heddle.dnn.provider;
+package dev.heddle.api.library.dnn;
 
 /** How a window moves along one dimension of an image. Both ends have the same padding. */
 public record Axis(int padding, int stride, int dilation) {

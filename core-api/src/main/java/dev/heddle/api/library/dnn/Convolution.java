@@ -1,6 +1,6 @@
-package dev.heddle.dnn.provider;
+package dev.heddle.api.library.dnn;
 
-import dev.heddle.kernels.Layout;
+import dev.heddle.api.library.Layout;
 import java.util.List;
 
 /**

@@ -1,6 +1,5 @@
-package dev.heddle.kernels;
+package dev.heddle.api.library;
 
-import dev.heddle.api.library.DataType;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +30,7 @@ public final class Layout {
     }
 
     /** Without gaps, and with its dimensions in memory in an order that starts with the slowest. */
-    static Layout packed(DataType type, long[] sizes, int[] order) {
+    private static Layout packed(DataType type, long[] sizes, int[] order) {
         long[] strides = new long[sizes.length];
         long step = 1;
         for (int i = order.length - 1; i >= 0; i--) {
@@ -74,7 +73,7 @@ public final class Layout {
         return product(sizes);
     }
 
-    static long product(long[] factors) {
+    public static long product(long[] factors) {
         long product = 1;
         for (long factor : factors) {
             product *= factor;
@@ -126,7 +125,7 @@ public final class Layout {
     }
 
     /** The dimensions, from the longest stride to the shortest. */
-    int[] order() {
+    public int[] order() {
         int[] order = new int[rank()];
         for (int d = 0; d < rank(); d++) {
             int place = d;

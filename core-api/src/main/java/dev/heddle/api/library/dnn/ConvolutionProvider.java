@@ -1,4 +1,4 @@
-package dev.heddle.dnn.provider;
+package dev.heddle.api.library.dnn;
 
 import dev.heddle.api.library.DataType;
 import dev.heddle.api.library.WorkQueue;

@@ -1,5 +1,5 @@
 /** What a backend supplies to cuDNN: convolution. All else is bound by memory, and runs as Heddle's own kernels. */
 @NullMarked
-package dev.heddle.dnn.provider;
+package dev.heddle.api.library.dnn;
 
 import org.jspecify.annotations.NullMarked;
