@@ -36,6 +36,8 @@
     <module>dnn-rocm</module>
 
     <!-- NCCL -->
+    <module>nccl</module>
+    <module>nccl-rocm</module>
 
     <!-- NVML -->
     <module>nvml</module>

@@ -13,6 +13,8 @@ function emit(entry,    kind, rest, name, value, open, head) {
     } else if (kind == "type") {
         if (as == "header") print "typedef " value " " name ";"
         else print "typedef " value " bound_" name "; static_assert(passed_alike<" name ", bound_" name ">, \"" name "\");"
+    } else if (kind == "opaque") {
+        if (as == "header") print "typedef struct " name " " name ";"
     } else if (kind == "constant") {
         if (as == "header") print "#define " name " (" value ")"
         else print "static_assert(static_cast<long long>(" name ") == " value ", \"" name "\");"

@@ -61,7 +61,8 @@ class ClientHabitsTest {
     void nvJitLinkKeepsThePtxAndTakesWhatNvrtcGaveAsACubin(@TempDir Path folder) throws IOException {
         String soname = "libnvJitLink.so.13";
         Path vendors = Files.copy(
-                Programs.c("clients/nvjitlink_stand_in.c", "-shared", "-fPIC", "-Wl,--default-symver,-soname," + soname),
+                Programs.c(
+                        "clients/nvjitlink_stand_in.c", "-shared", "-fPIC", "-Wl,--default-symver,-soname," + soname),
                 folder.resolve(soname));
         Path client = folder.resolve("client");
         Command.of("cc", "-o", client, Programs.source("clients/nvjitlink_client.c"), vendors, "-Wl,-rpath," + folder)
