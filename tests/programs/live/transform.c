@@ -1,10 +1,10 @@
-/* Answers each line of input with the sum that one cuFFT plan finds in the first of two rows, which hold 1s and 2s. */
+/* Answers each line of input with the second frequency that one cuFFT plan finds in the first of two rows. */
 #include <cufft.h>
 
 #include "../driver/expect.h"
 
 int main(void) {
-    cufftComplex rows[2][4] = {{{1}, {1}, {1}, {1}}, {{2}, {2}, {2}, {2}}}, sum;
+    cufftComplex rows[2][4] = {{{1}, {2}, {3}, {4}}, {{2}, {4}, {6}, {8}}}, spectrum[4];
     cufftHandle plan;
     CUdeviceptr input, output;
     char line[16];
@@ -16,8 +16,8 @@ int main(void) {
     OK(cuMemcpyHtoD(input, rows, sizeof rows));
     do {
         OK(cufftExecC2C(plan, (cufftComplex *)input, (cufftComplex *)output, CUFFT_FORWARD));
-        OK(cuMemcpyDtoH(&sum, output, sizeof sum));
-        printf("%g\n", sum.x);
+        OK(cuMemcpyDtoH(spectrum, output, sizeof spectrum));
+        printf("%g%+gi\n", spectrum[1].x, spectrum[1].y);
     } while (fgets(line, sizeof line, stdin));
     return 0;
 }

@@ -15,7 +15,6 @@ import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -145,10 +144,11 @@ class BundleUpdateTest {
         try (Running program = Command.heddle("run", "--backend", "cpu", "--control", "--bundle", provider, transform)
                         .start();
                 ControlClient control = connect(program)) {
-            assertThat(program.line()).isEqualTo("8");
+            assertThat(program.line()).isEqualTo("-4+4i");
             control.ask("update", Variants.original("fft-cpu").toString());
-            assertThat(program.ask("")).isEqualTo("4");
-            assertThatThrownBy(() -> control.ask("update", Variants.original("fft").toString()))
+            assertThat(program.ask("")).isEqualTo("-2+2i");
+            assertThatThrownBy(
+                            () -> control.ask("update", Variants.original("fft").toString()))
                     .hasMessageContaining("holds the program's handles");
             assertThat(control.ask("list")).endsWith(NOTHING_LINGERS);
             program.finish().succeeded();
@@ -195,7 +195,7 @@ class BundleUpdateTest {
                 assertThat(program.ask("")).isEqualTo("0 1 0");
                 inPlace.write(second, second.length / 2, second.length - second.length / 2);
             }
-            awaitReport(program, "heddle: updated cpu-codegen\n".repeat(2));
+            program.awaitErr("heddle: updated cpu-codegen\n".repeat(2));
             assertThat(program.ask("")).isEqualTo("0 2 0");
 
             Files.delete(jar);
@@ -203,11 +203,11 @@ class BundleUpdateTest {
             Thread.sleep(400);
             Files.createDirectory(target);
             Files.write(jar, Variants.marking("cpu-codegen", Variants.THROWS));
-            awaitReport(program, "this variant is broken");
+            program.awaitErr("this variant is broken");
             assertThat(program.ask("")).isEqualTo("0 2 0");
 
             Files.write(target.resolve("backend.jar"), Variants.marking("cpu-backend", 1));
-            awaitReport(program, "updated cpu-backend");
+            program.awaitErr("updated cpu-backend");
             assertThat(program.ask("")).isEqualTo("0 2 1");
             finish(program);
         }
@@ -221,23 +221,15 @@ class BundleUpdateTest {
                     (headers, _) -> headers.putValue(
                             "Import-Package", headers.getValue("Import-Package") + ",org.example.later"));
             Files.write(folder.resolve("generator.jar"), needy);
-            awaitReport(program, "org.example.later");
+            program.awaitErr("org.example.later");
 
             byte[] exporter = Variants.edited(
                     "llvm",
                     (headers, _) -> headers.putValue(
                             "Export-Package", headers.getValue("Export-Package") + ",org.example.later"));
             Files.write(folder.resolve("llvm.jar"), exporter);
-            awaitReport(program, "updated cpu-codegen, llvm");
+            program.awaitErr("updated cpu-codegen, llvm");
             finish(program);
         }
-    }
-
-    private static void awaitReport(Running program, String text) throws Exception {
-        Instant deadline = Instant.now().plusSeconds(60);
-        while (!program.err().contains(text) && Instant.now().isBefore(deadline)) {
-            Thread.sleep(50);
-        }
-        assertThat(program.err()).contains(text);
     }
 }

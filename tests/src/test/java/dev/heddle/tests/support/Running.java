@@ -50,6 +50,14 @@ public final class Running implements AutoCloseable {
         return Files.readString(err);
     }
 
+    /** Fails the test unless the text comes on its standard error before it ends. */
+    public void awaitErr(String text) throws IOException, InterruptedException {
+        while (!err().contains(text) && process.isAlive()) {
+            Thread.sleep(50);
+        }
+        assertThat(err()).contains(text);
+    }
+
     /** Ends its input, and waits for its end. */
     public Outcome finish() throws IOException, InterruptedException {
         process.getOutputStream().close();
