@@ -13,7 +13,7 @@
   <description>The Felix host, the platform, and libheddle.so, which runs them inside a program</description>
 
   <properties>
-    <heddle.jars>${heddle.home}/boot</heddle.jars>
+    <heddle.jars>${project.build.directory}</heddle.jars>
   </properties>
 
   <dependencies>
@@ -41,7 +41,7 @@
             <configuration>
               <includeArtifactIds>org.apache.felix.framework</includeArtifactIds>
               <stripVersion>true</stripVersion>
-              <outputDirectory>${heddle.jars}</outputDirectory>
+              <outputDirectory>${heddle.home}/boot</outputDirectory>
             </configuration>
           </execution>
         </executions>
@@ -61,6 +61,22 @@
                 <argument>${project.basedir}/src/main/c/build</argument>
                 <argument>${heddle.home}</argument>
                 <argument>${java.home}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- Maven rewrites a jar in place, which would break the class path of every running program. -->
+            <id>replace-boot-jar</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>install</executable>
+              <arguments>
+                <argument>-Dpm644</argument>
+                <argument>${heddle.jars}/${project.artifactId}.jar</argument>
+                <argument>${heddle.home}/boot/${project.artifactId}.jar</argument>
               </arguments>
             </configuration>
           </execution>
