@@ -9,6 +9,7 @@ import dev.heddle.tests.support.Running;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -28,6 +29,7 @@ class ReleaseTest {
     static void unpack() throws IOException {
         String archive = Command.heddle("package")
                 .with("GZIP", "-1")
+                .within(Duration.ofMinutes(10))
                 .run()
                 .succeeded()
                 .out()
