@@ -2,13 +2,13 @@
 #include "api.h"
 
 SHIM_EXPORT int ncclGetVersion(int *version) {
-    if (!version) return ncclInvalidArgument;
+    if (!version) return NOTED(ncclInvalidArgument);
     *version = shim_version.major * 10000 + shim_version.minor * 100 + shim_version.patch;
-    return ncclSuccess;
+    return NOTED(ncclSuccess);
 }
 
 SHIM_EXPORT const char *ncclGetErrorString(int result) {
-    return shim_result_description(result, "unknown result code");
+    return NOTED_TEXT(shim_result_description(result, "unknown result code"));
 }
 
 SHIM_EXPORT int pncclGetVersion(int *version) __attribute__((alias("ncclGetVersion")));

@@ -1,20 +1,16 @@
 package dev.heddle.hip;
 
 import dev.heddle.api.Host;
+import dev.heddle.api.ServiceActivator;
 import dev.heddle.api.backend.DeviceBackend;
-import java.util.Map;
-import org.osgi.framework.BundleActivator;
-import org.osgi.framework.BundleContext;
-import org.osgi.framework.FrameworkUtil;
 
-public final class Activator implements BundleActivator {
-    @Override
-    public void start(BundleContext context) {
-        Host host = context.getService(context.getServiceReference(Host.class));
-        context.registerService(
-                DeviceBackend.class, new HipBackend(host), FrameworkUtil.asDictionary(Map.of(Host.NAME, "hip")));
+public final class Activator extends ServiceActivator<DeviceBackend> {
+    public Activator() {
+        super(DeviceBackend.class, "hip");
     }
 
     @Override
-    public void stop(BundleContext context) {}
+    protected DeviceBackend create(Host host) {
+        return new HipBackend(host);
+    }
 }

@@ -35,6 +35,10 @@ class LibraryLoadingTest {
             "libnccl.so.2", List.of("nccl.h"),
             "libnvidia-ml.so.1", List.of("nvml.h"));
 
+    /** What the headers declare, but NVIDIA's own libraries do not export. */
+    private static final String ONLY_DECLARED = "cublasLtDisableCpuInstructionsSetMask|cusparseXgebsr2csr"
+            + "|cusparse[SDCZ]((bsr|csr)(ic|ilu)02|bsrs[mv]2|csr2gebsr|gebsr2gebs[cr])_bufferSizeExt";
+
     @TempDir
     private Path folder;
 
@@ -158,6 +162,7 @@ class LibraryLoadingTest {
                     .matcher(Files.readString(prototypes))
                     .results()
                     .map(match -> match.group(1))
+                    .filter(name -> !name.matches(ONLY_DECLARED))
                     .toList();
 
             assertThat(declared).hasSizeGreaterThan(30);

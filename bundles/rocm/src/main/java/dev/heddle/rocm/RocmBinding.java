@@ -5,9 +5,12 @@ import dev.heddle.api.Host;
 import dev.heddle.api.Status;
 import dev.heddle.api.os.NativeFunction;
 import dev.heddle.api.os.NativeLibrary;
+import dev.heddle.api.os.NativeMemory;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.ValueLayout;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,6 +19,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
 
 /**
  * What a provider uses of a ROCm library, as a {@code .binding} resource lists it. A compiler checks that file against
@@ -74,6 +80,27 @@ public final class RocmBinding {
             return new RocmBinding(library, loaded, new String(in.readAllBytes(), StandardCharsets.UTF_8));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Loads it at the first request, and tries again after a failure. */
+    public static Supplier<RocmBinding> onDemand(Host host, RocmLibrary library, Class<?> provider, String resource) {
+        Map<RocmLibrary, RocmBinding> loaded = new ConcurrentHashMap<>();
+        return () -> loaded.computeIfAbsent(library, _ -> load(host, library, provider, resource));
+    }
+
+    /**
+     * The object that a function makes, which it stores through its first parameter.
+     *
+     * @param function calls it with all its arguments, and checks its status
+     * @param arguments those after the first
+     */
+    public static long created(Consumer<long[]> function, long... arguments) {
+        try (Arena arena = Arena.ofConfined()) {
+            long result = arena.allocate(ValueLayout.JAVA_LONG).address();
+            function.accept(LongStream.concat(LongStream.of(result), LongStream.of(arguments))
+                    .toArray());
+            return NativeMemory.getLong(result);
         }
     }
 

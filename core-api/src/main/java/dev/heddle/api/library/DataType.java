@@ -1,5 +1,9 @@
 package dev.heddle.api.library;
 
+import dev.heddle.api.HeddleException;
+import dev.heddle.api.Status;
+import dev.heddle.api.os.NativeMemory;
+import java.lang.foreign.ValueLayout;
 import java.util.List;
 import java.util.Optional;
 
@@ -49,6 +53,22 @@ public enum DataType {
 
     public boolean isComplex() {
         return real() != this;
+    }
+
+    /** The number of this type at an address on the host. For the real floating-point types and {@link #I32}. */
+    public double read(long address) {
+        return switch (this) {
+            case F16 -> Float.float16ToFloat(shortAt(address));
+            case BF16 -> Float.intBitsToFloat(shortAt(address) << Short.SIZE);
+            case F32 -> NativeMemory.getFloat(address);
+            case F64 -> NativeMemory.getDouble(address);
+            case I32 -> NativeMemory.getInt(address);
+            default -> throw new HeddleException(Status.NOT_SUPPORTED, "no scalar may have the type " + this);
+        };
+    }
+
+    private static short shortAt(long address) {
+        return NativeMemory.at(address, Short.BYTES).get(ValueLayout.JAVA_SHORT_UNALIGNED, 0);
     }
 
     /** The type of either part of a complex number, or else this one. */

@@ -2,14 +2,11 @@ package dev.heddle.dnn;
 
 import dev.heddle.api.library.DataType;
 import dev.heddle.api.library.LibraryCall;
-import dev.heddle.api.os.NativeMemory;
 import dev.heddle.dnn.compute.Dropout;
 import dev.heddle.dnn.compute.Network;
 import dev.heddle.dnn.compute.Reserve;
 import dev.heddle.dnn.compute.Sequences;
 import dev.heddle.kernels.Tensor;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -107,22 +104,7 @@ final class RnnDescriptors {
                     "a sequence is too long, or packed sequences are not sorted by length");
         }
         descriptor.set(new Sequences(
-                type,
-                order,
-                steps,
-                lengths,
-                width,
-                padding == 0 ? Optional.empty() : Optional.of(element(type, padding))));
-    }
-
-    private static double element(DataType type, long address) {
-        MemorySegment element = NativeMemory.at(address, type.bytes());
-        return switch (type) {
-            case F16 -> Float.float16ToFloat(element.get(ValueLayout.JAVA_SHORT_UNALIGNED, 0));
-            case BF16 -> Float.intBitsToFloat(element.get(ValueLayout.JAVA_SHORT_UNALIGNED, 0) << Short.SIZE);
-            case F32 -> NativeMemory.getFloat(address);
-            default -> NativeMemory.getDouble(address);
-        };
+                type, order, steps, lengths, width, padding == 0 ? Optional.empty() : Optional.of(type.read(padding))));
     }
 
     static void getWeightBytes(LibraryCall call, DnnHandle handle, NetworkDescriptor network, long bytes) {

@@ -5,7 +5,6 @@ import dev.heddle.api.library.LibraryCall;
 import dev.heddle.api.library.sparse.Array;
 import dev.heddle.api.library.sparse.Scalar;
 import dev.heddle.api.os.NativeMemory;
-import java.lang.foreign.ValueLayout;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and conversions of C arguments. What is out of range is an invalid value. */
@@ -58,7 +57,7 @@ final class Arguments {
 
     static Scalar.Known hostScalar(long address, DataType type) {
         DataType part = type.real();
-        return new Scalar.Known(number(address, part), type.isComplex() ? number(address + part.bytes(), part) : 0);
+        return new Scalar.Known(part.read(address), type.isComplex() ? part.read(address + part.bytes()) : 0);
     }
 
     static void putInt(long address, int value) {
@@ -82,19 +81,5 @@ final class Arguments {
 
     static void destroy(LibraryCall call, Class<?> type, long descriptor) {
         withdraw(call, type, descriptor);
-    }
-
-    private static double number(long address, DataType type) {
-        return switch (type) {
-            case F64 -> NativeMemory.getDouble(address);
-            case F32 -> NativeMemory.getFloat(address);
-            case F16 -> Float.float16ToFloat(shortAt(address));
-            case BF16 -> Float.intBitsToFloat(shortAt(address) << Short.SIZE);
-            default -> throw Result.NOT_SUPPORTED.failure();
-        };
-    }
-
-    private static short shortAt(long address) {
-        return NativeMemory.at(address, Short.BYTES).get(ValueLayout.JAVA_SHORT_UNALIGNED, 0);
     }
 }

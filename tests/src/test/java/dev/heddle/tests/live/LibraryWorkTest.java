@@ -27,7 +27,8 @@ class LibraryWorkTest {
     }
 
     private static Path survivor() {
-        return Libraries.program("library/survivor.c", "libcublas.so.13", "libcufft.so.12", "libcudnn.so.9");
+        return Libraries.program(
+                "library/survivor.c", "libcublas.so.13", "libcufft.so.12", "libcudnn.so.9", "libcusparse.so.12");
     }
 
     private static Command onSimulator(Object... options) {
@@ -54,7 +55,7 @@ class LibraryWorkTest {
                 for (String backend : List.of("cpu", "hip")) {
                     assertThat(control.ask("swap", backend)).startsWith("now on " + backend);
                     assertThat(program.ask("")).isEqualTo("right");
-                    for (String library : List.of("blas", "fft", "dnn")) {
+                    for (String library : List.of("blas", "fft", "dnn", "sparse")) {
                         String provider = library + (backend.equals("cpu") ? "-cpu" : "-rocm");
                         control.ask("update", withNewVersion(provider));
                         assertThat(program.ask("")).isEqualTo("right");

@@ -1,20 +1,16 @@
 package dev.heddle.cpu.codegen;
 
 import dev.heddle.api.Host;
+import dev.heddle.api.ServiceActivator;
 import dev.heddle.api.codegen.CodeGenerator;
-import java.util.Map;
-import org.osgi.framework.BundleActivator;
-import org.osgi.framework.BundleContext;
-import org.osgi.framework.FrameworkUtil;
 
-public final class Activator implements BundleActivator {
-    @Override
-    public void start(BundleContext context) {
-        Host host = context.getService(context.getServiceReference(Host.class));
-        context.registerService(
-                CodeGenerator.class, new CpuCodeGenerator(host), FrameworkUtil.asDictionary(Map.of(Host.NAME, "cpu")));
+public final class Activator extends ServiceActivator<CodeGenerator> {
+    public Activator() {
+        super(CodeGenerator.class, "cpu");
     }
 
     @Override
-    public void stop(BundleContext context) {}
+    protected CodeGenerator create(Host host) {
+        return new CpuCodeGenerator(host);
+    }
 }

@@ -2,7 +2,6 @@ package dev.heddle.api.library.blas;
 
 import dev.heddle.api.library.DataType;
 import dev.heddle.api.os.NativeMemory;
-import java.lang.foreign.ValueLayout;
 
 /** A scalar, or the five of a modified rotation, that has been read from the host. Immutable. */
 public final class Immediate implements Operand {
@@ -24,21 +23,9 @@ public final class Immediate implements Operand {
         DataType part = type.real();
         double[] parts = new double[(int) (type.isComplex() ? 2 * count : count)];
         for (int i = 0; i < parts.length; i++) {
-            long address = hostAddress + (long) i * part.bytes();
-            parts[i] = switch (part) {
-                case F16 -> Float.float16ToFloat(shortAt(address));
-                case BF16 -> Float.intBitsToFloat(shortAt(address) << Short.SIZE);
-                case F32 -> NativeMemory.getFloat(address);
-                case F64 -> NativeMemory.getDouble(address);
-                case I32 -> NativeMemory.getInt(address);
-                default -> throw new IllegalArgumentException("no scalar has the type " + type);
-            };
+            parts[i] = part.read(hostAddress + (long) i * part.bytes());
         }
         return new Immediate(type, parts);
-    }
-
-    private static short shortAt(long address) {
-        return NativeMemory.at(address, Short.BYTES).get(ValueLayout.JAVA_SHORT_UNALIGNED, 0);
     }
 
     /** Writes it in its type, which must be one that is computed in. It takes at most 40 bytes. */

@@ -1,20 +1,16 @@
 package dev.heddle.blas.rocm;
 
 import dev.heddle.api.Host;
+import dev.heddle.api.ServiceActivator;
 import dev.heddle.api.library.blas.BlasProvider;
-import java.util.Map;
-import org.osgi.framework.BundleActivator;
-import org.osgi.framework.BundleContext;
-import org.osgi.framework.FrameworkUtil;
 
-public final class Activator implements BundleActivator {
-    @Override
-    public void start(BundleContext context) {
-        Host host = context.getService(context.getServiceReference(Host.class));
-        context.registerService(
-                BlasProvider.class, new RocmBlas(host), FrameworkUtil.asDictionary(Map.of(Host.NAME, "hip")));
+public final class Activator extends ServiceActivator<BlasProvider> {
+    public Activator() {
+        super(BlasProvider.class, "hip");
     }
 
     @Override
-    public void stop(BundleContext context) {}
+    protected BlasProvider create(Host host) {
+        return new RocmBlas(host);
+    }
 }

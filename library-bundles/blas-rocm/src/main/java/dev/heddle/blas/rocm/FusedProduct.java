@@ -248,11 +248,7 @@ final class FusedProduct implements AutoCloseable {
     }
 
     private long create(String function, long... arguments) {
-        long[] all = new long[arguments.length + 1];
-        all[0] = slots.address();
-        System.arraycopy(arguments, 0, all, 1, arguments.length);
-        call(function, all);
-        return NativeMemory.getLong(slots.address());
+        return RocmBinding.created(all -> call(function, all), arguments);
     }
 
     private long constantFor(DataType type) {

@@ -13,7 +13,7 @@ import java.lang.foreign.MemorySegment;
 final class RocblasHandle implements AutoCloseable {
     private final RocmBinding rocblas;
 
-    /** For the handle as it is made, and then for the host's scalars. */
+    /** For the host's scalars. */
     private final MemorySegment slots = Arena.ofAuto().allocate(RocblasCall.SCALAR_BYTES, Long.BYTES);
 
     private long handle;
@@ -24,8 +24,7 @@ final class RocblasHandle implements AutoCloseable {
 
     void run(long stream, RocmBinding library, Problem problem) {
         if (handle == 0) {
-            call(rocblas, "rocblas_create_handle", slots.address());
-            handle = NativeMemory.getLong(slots.address());
+            handle = RocmBinding.created(all -> call(rocblas, "rocblas_create_handle", all));
             call(rocblas, "rocblas_set_stream", handle, stream);
         }
         RocblasCall call = new RocblasCall(rocblas, handle, problem, slots.address());

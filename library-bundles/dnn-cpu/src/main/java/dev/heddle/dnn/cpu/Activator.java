@@ -1,23 +1,16 @@
 package dev.heddle.dnn.cpu;
 
 import dev.heddle.api.Host;
+import dev.heddle.api.ServiceActivator;
 import dev.heddle.api.library.dnn.ConvolutionProvider;
-import java.util.Map;
-import org.osgi.framework.BundleActivator;
-import org.osgi.framework.BundleContext;
-import org.osgi.framework.FrameworkUtil;
 
-/** Offers the provider. */
-public final class Activator implements BundleActivator {
-    @Override
-    public void start(BundleContext context) {
-        Host host = context.getService(context.getServiceReference(Host.class));
-        context.registerService(
-                ConvolutionProvider.class,
-                new OneDnnProvider(host),
-                FrameworkUtil.asDictionary(Map.of(Host.NAME, "cpu")));
+public final class Activator extends ServiceActivator<ConvolutionProvider> {
+    public Activator() {
+        super(ConvolutionProvider.class, "cpu");
     }
 
     @Override
-    public void stop(BundleContext context) {}
+    protected ConvolutionProvider create(Host host) {
+        return new OneDnnProvider(host);
+    }
 }

@@ -2,11 +2,7 @@ package dev.heddle.dnn.rocm;
 
 import dev.heddle.api.HeddleException;
 import dev.heddle.api.Status;
-import dev.heddle.api.os.NativeMemory;
 import dev.heddle.rocm.RocmBinding;
-import java.lang.foreign.Arena;
-import java.lang.foreign.ValueLayout;
-import java.util.stream.LongStream;
 
 /** MIOpen's C API. */
 record MiOpen(RocmBinding binding) {
@@ -23,13 +19,6 @@ record MiOpen(RocmBinding binding) {
 
     /** Calls a function whose first parameter receives a new object. */
     long create(String function, long... arguments) {
-        try (Arena arena = Arena.ofConfined()) {
-            long result = arena.allocate(ValueLayout.JAVA_LONG).address();
-            call(
-                    function,
-                    LongStream.concat(LongStream.of(result), LongStream.of(arguments))
-                            .toArray());
-            return NativeMemory.getLong(result);
-        }
+        return RocmBinding.created(all -> call(function, all), arguments);
     }
 }

@@ -12,7 +12,7 @@ import dev.heddle.rocm.RocmLibrary;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongFunction;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 
 /** Each queue has a handle of MIOpen's, and remembers the solutions of its convolutions. */
 final class MiOpenProvider implements ConvolutionProvider {
@@ -23,11 +23,10 @@ final class MiOpenProvider implements ConvolutionProvider {
         }
     }
 
-    private final Host host;
-    private @Nullable MiOpen loaded;
+    private final Supplier<RocmBinding> binding;
 
     MiOpenProvider(Host host) {
-        this.host = host;
+        binding = RocmBinding.onDemand(host, RocmLibrary.MIOPEN, MiOpenProvider.class, "miopen.binding");
     }
 
     @Override
@@ -60,10 +59,7 @@ final class MiOpenProvider implements ConvolutionProvider {
         return made.getFirst();
     }
 
-    private synchronized MiOpen library() {
-        if (loaded == null) {
-            loaded = new MiOpen(RocmBinding.load(host, RocmLibrary.MIOPEN, MiOpenProvider.class, "miopen.binding"));
-        }
-        return loaded;
+    private MiOpen library() {
+        return new MiOpen(binding.get());
     }
 }

@@ -1,20 +1,16 @@
 package dev.heddle.fft.rocm;
 
 import dev.heddle.api.Host;
+import dev.heddle.api.ServiceActivator;
 import dev.heddle.api.library.fft.FftProvider;
-import java.util.Map;
-import org.osgi.framework.BundleActivator;
-import org.osgi.framework.BundleContext;
-import org.osgi.framework.FrameworkUtil;
 
-public final class Activator implements BundleActivator {
-    @Override
-    public void start(BundleContext context) {
-        Host host = context.getService(context.getServiceReference(Host.class));
-        context.registerService(
-                FftProvider.class, new RocfftProvider(host), FrameworkUtil.asDictionary(Map.of(Host.NAME, "hip")));
+public final class Activator extends ServiceActivator<FftProvider> {
+    public Activator() {
+        super(FftProvider.class, "hip");
     }
 
     @Override
-    public void stop(BundleContext context) {}
+    protected FftProvider create(Host host) {
+        return new RocfftProvider(host);
+    }
 }

@@ -19,15 +19,16 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 
 /** RCCL has NCCL's functions, so each call has its counterpart. */
 final class RcclProvider implements CollectiveProvider {
     private final Host host;
-    private @Nullable RocmBinding loaded;
+    private final Supplier<RocmBinding> binding;
 
     RcclProvider(Host host) {
         this.host = host;
+        binding = RocmBinding.onDemand(host, RocmLibrary.RCCL, RcclProvider.class, "rccl.binding");
     }
 
     @Override
@@ -187,10 +188,7 @@ final class RcclProvider implements CollectiveProvider {
         }
     }
 
-    private synchronized RocmBinding rccl() {
-        if (loaded == null) {
-            loaded = RocmBinding.load(host, RocmLibrary.RCCL, RcclProvider.class, "rccl.binding");
-        }
-        return loaded;
+    private RocmBinding rccl() {
+        return binding.get();
     }
 }

@@ -1,22 +1,16 @@
 package dev.heddle.sparse.rocm;
 
 import dev.heddle.api.Host;
+import dev.heddle.api.ServiceActivator;
 import dev.heddle.api.library.sparse.SparseProvider;
-import java.util.Map;
-import org.osgi.framework.BundleActivator;
-import org.osgi.framework.BundleContext;
-import org.osgi.framework.FrameworkUtil;
 
-public final class Activator implements BundleActivator {
-    @Override
-    public void start(BundleContext context) {
-        Host host = context.getService(context.getServiceReference(Host.class));
-        context.registerService(
-                SparseProvider.class,
-                new RocsparseProvider(host),
-                FrameworkUtil.asDictionary(Map.of(Host.NAME, "hip")));
+public final class Activator extends ServiceActivator<SparseProvider> {
+    public Activator() {
+        super(SparseProvider.class, "hip");
     }
 
     @Override
-    public void stop(BundleContext context) {}
+    protected SparseProvider create(Host host) {
+        return new RocsparseProvider(host);
+    }
 }

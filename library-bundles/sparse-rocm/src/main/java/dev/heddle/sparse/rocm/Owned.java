@@ -6,13 +6,9 @@ import dev.heddle.api.library.DataType;
 import dev.heddle.api.library.sparse.Array;
 import dev.heddle.api.library.sparse.Dense;
 import dev.heddle.api.library.sparse.Sparse;
-import dev.heddle.api.os.NativeMemory;
 import dev.heddle.rocm.RocmBinding;
-import java.lang.foreign.Arena;
-import java.lang.foreign.ValueLayout;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.stream.LongStream;
 
 /** Objects of rocSPARSE's, which are destroyed together. Names leave out the prefix {@code rocsparse_}. */
 final class Owned implements AutoCloseable {
@@ -39,16 +35,9 @@ final class Owned implements AutoCloseable {
 
     /** Makes an object with {@code create_KIND}, that {@code destroy_TYPE} ends. */
     long create(String kind, String type, long... arguments) {
-        try (Arena arena = Arena.ofConfined()) {
-            long result = arena.allocate(ValueLayout.JAVA_LONG).address();
-            call(
-                    "create_" + kind,
-                    LongStream.concat(LongStream.of(result), LongStream.of(arguments))
-                            .toArray());
-            long object = NativeMemory.getLong(result);
-            destructors.push(() -> call("destroy_" + type, object));
-            return object;
-        }
+        long object = RocmBinding.created(all -> call("create_" + kind, all), arguments);
+        destructors.push(() -> call("destroy_" + type, object));
+        return object;
     }
 
     long info() {

@@ -12,24 +12,24 @@ import dev.heddle.api.library.sparse.SparseProvider;
 import dev.heddle.api.library.sparse.Triangle;
 import dev.heddle.rocm.RocmBinding;
 import dev.heddle.rocm.RocmLibrary;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 final class RocsparseProvider implements SparseProvider {
-    private final Host host;
-    private @Nullable RocmBinding binding;
+    private final Supplier<RocmBinding> binding;
 
     RocsparseProvider(Host host) {
-        this.host = host;
+        binding = RocmBinding.onDemand(host, RocmLibrary.ROCSPARSE, RocsparseProvider.class, "rocsparse.binding");
     }
 
     @Override
     public void load() {
-        binding();
+        var _ = binding.get();
     }
 
     @Override
     public void multiply(WorkQueue queue, Scalar alpha, Sparse a, boolean transposed, Dense b, Scalar beta, Dense c) {
-        try (Session session = new Session(binding(), queue, c.type(), alpha instanceof Scalar.OnDevice)) {
+        try (Session session = new Session(binding.get(), queue, c.type(), alpha instanceof Scalar.OnDevice)) {
             Owned owned = session.owned();
             long opA = owned.operation(transposed);
             if (!a.coordinates() && a.major().type() == DataType.I32 && isVector(b) && isVector(c)) {
@@ -66,7 +66,7 @@ final class RocsparseProvider implements SparseProvider {
 
     @Override
     public void sample(WorkQueue queue, Scalar alpha, Dense a, Dense b, Sparse c) {
-        try (Session session = new Session(binding(), queue, c.type(), alpha instanceof Scalar.OnDevice)) {
+        try (Session session = new Session(binding.get(), queue, c.type(), alpha instanceof Scalar.OnDevice)) {
             Owned owned = session.owned();
             long[] product = {
                 owned.operation(false),
@@ -87,7 +87,7 @@ final class RocsparseProvider implements SparseProvider {
 
     @Override
     public void solve(WorkQueue queue, Triangle triangle, Dense x) {
-        Analysis.solve(binding(), queue, triangle, x);
+        Analysis.solve(binding.get(), queue, triangle, x);
     }
 
     @Override
@@ -103,7 +103,7 @@ final class RocsparseProvider implements SparseProvider {
     @Override
     public void countProduct(WorkQueue queue, Sparse a, Sparse b, Sparse c) {
         // The values' type matters only to the size of the buffer, and the widest suits them all.
-        try (Session session = new Session(binding(), queue, DataType.COMPLEX_F64, true)) {
+        try (Session session = new Session(binding.get(), queue, DataType.COMPLEX_F64, true)) {
             long info = session.owned().info();
             long buffer = productBuffer(session, a, b, info);
             long[] none = new long[4];
@@ -120,7 +120,7 @@ final class RocsparseProvider implements SparseProvider {
 
     @Override
     public void fillProduct(WorkQueue queue, Sparse a, Sparse b, Sparse c) {
-        try (Session session = new Session(binding(), queue, c.type(), true)) {
+        try (Session session = new Session(binding.get(), queue, c.type(), true)) {
             long info = session.owned().info();
             long buffer = productBuffer(session, a, b, info);
             long[] alpha = {session.scalar(Scalar.Known.ONE)};
@@ -138,7 +138,7 @@ final class RocsparseProvider implements SparseProvider {
 
     @Override
     public void sort(WorkQueue queue, Sparse entries) {
-        try (Session session = new Session(binding(), queue, DataType.I32, false)) {
+        try (Session session = new Session(binding.get(), queue, DataType.I32, false)) {
             long[] pattern = {
                 entries.rows(),
                 entries.columns(),
@@ -155,7 +155,7 @@ final class RocsparseProvider implements SparseProvider {
     }
 
     private void factorise(WorkQueue queue, String function, Sparse a, @Nullable Boost boost, Array zeroPivot) {
-        try (Session session = new Session(binding(), queue, a.type(), true)) {
+        try (Session session = new Session(binding.get(), queue, a.type(), true)) {
             Owned owned = session.owned();
             long[] info = {owned.info()};
             long[] matrix = Session.join(new long[] {a.rows(), a.nnz()}, arrays(owned, a), info);
@@ -228,12 +228,5 @@ final class RocsparseProvider implements SparseProvider {
 
     private static boolean isVector(Dense matrix) {
         return matrix.columns() == 1 && (matrix.ld() == 1 || !matrix.rowMajor());
-    }
-
-    private synchronized RocmBinding binding() {
-        if (binding == null) {
-            binding = RocmBinding.load(host, RocmLibrary.ROCSPARSE, RocsparseProvider.class, "rocsparse.binding");
-        }
-        return binding;
     }
 }
