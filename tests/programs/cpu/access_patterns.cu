@@ -22,11 +22,11 @@ struct Thread {
     }; \
     __host__ __device__ inline void name::run(Thread t, const uint32_t *in, uint32_t *out)
 
-__host__ __device__ inline void add(uint32_t *to, uint32_t amount) {
+__host__ __device__ inline uint32_t add(uint32_t *to, uint32_t amount) {
 #ifdef __CUDA_ARCH__
-    atomicAdd(to, amount);
+    return atomicAdd(to, amount);
 #else
-    *to += amount;
+    return (*to += amount) - amount;
 #endif
 }
 
@@ -106,6 +106,7 @@ PATTERN(Atomics) {
     if (t.id() % 3) add(&out[0], in[t.id()]);
     add(&out[1 + in[t.id()] % 9], t.id());
     add(&out[100 + t.x], 1);
+    if (in[t.id()] & 1) out[1000 + add(&out[999], 3)] = 7;
 }
 
 PATTERN(Divisions) {

@@ -33,7 +33,7 @@ final class CpuCodeGenerator implements CodeGenerator {
             + "instcombine<no-verify-fixpoint>,adce,simplifycfg,sink)";
 
     /** A draft goes to LLVM's unoptimising back end, which takes a fifth of the time, and no longer than linear. */
-    private static final String DRAFT_PASSES = "function(early-cse,simplifycfg)";
+    private static final String DRAFT_PASSES = "function(early-cse)";
 
     private final Host host;
     private final Llvm llvm;

@@ -1,5 +1,7 @@
 package dev.heddle.cpu.codegen;
 
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import dev.heddle.api.codegen.CpuLevel;
 import dev.heddle.api.ir.MatrixProduct;
 import dev.heddle.api.ir.MatrixProduct.Element;
@@ -21,6 +23,9 @@ record MatrixProducts(LlvmFunction code, CpuLevel level) {
     private static final int LANES = Shape.LANES;
     private static final int GROUP = 4;
     private static final int TF32_BITS = 0xffffe000;
+    private static final long LEAST_FACTOR_BITS = Float.floatToRawIntBits(0x1p-50f) >> Short.SIZE;
+    private static final long LEAST_ADDEND_BITS = Float.floatToRawIntBits(0x1p-100f);
+    private static final int RARE_ODDS = 10_000;
 
     static boolean has(MatrixProduct product) {
         return product.a() != Element.F64 && product.a() != Element.BIT;
@@ -35,6 +40,42 @@ record MatrixProducts(LlvmFunction code, CpuLevel level) {
         if (product.a() == Element.S8 || product.a() == Element.U8) {
             return ofBytes(product, a, b, c);
         }
+        if (product.a() != Element.BF16 || !level.includes(CpuLevel.BF16)) {
+            return ofFloats(product, a, b, c);
+        }
+        List<Cell> results = c.stream().map(addend -> new Cell(code, addend.type())).toList();
+        Consumer<List<Operand>> keep = sums -> IntStream.range(0, sums.size()).forEach(i -> results.get(i).set(sums.get(i)));
+        code.either(
+                avoidsSubnormals(operands.subList(0, a.size() + b.size()), c),
+                RARE_ODDS,
+                () -> keep.accept(sum(product, a.stream().map(List::of).toList(), b.stream().map(List::of).toList(), c, this::addPairs)),
+                () -> keep.accept(ofFloats(product, a, b, c)));
+        return results.stream().map(Cell::get).toList();
+    }
+
+    /** Two multiply-adds, the upper halves first, as {@link #ofFloats} does them. But this one flushes subnormals. */
+    private Operand addPairs(Operand a, Operand b, Operand addend) {
+        LlvmType pairs = LlvmType.named("bfloat").times(LANES);
+        return Vectors.byRegister(code, LANES / 2, List.of(a, b, code.asFloat(addend)), words -> code.call(
+                words.get(2).type(), "llvm.x86.avx512bf16.dpbf16ps.512", words.get(2), code.bitcast(words.get(0), pairs), code.bitcast(words.get(1), pairs)));
+    }
+
+    /** Whether every factor and addend is zero or so large that all sums are multiples of a normal number. */
+    private Operand avoidsSubnormals(List<Operand> factors, List<Operand> addends) {
+        Stream<Operand> halves = factors.stream().map(word -> code.bitcast(word, LlvmType.I16.times(2 * LANES)));
+        return code.binary("and", allReach(halves, LEAST_FACTOR_BITS), allReach(addends.stream(), LEAST_ADDEND_BITS));
+    }
+
+    /** Without its sign and less 1, a zero is the largest number. */
+    private Operand allReach(Stream<Operand> floats, long leastBits) {
+        Operand least = floats.map(bits -> code.binary("add", code.binary("shl", bits, 1), -1))
+                .reduce((x, y) -> code.intrinsic("umin", x, y))
+                .orElseThrow();
+        Operand tiny = code.compare("ult", least, 2 * leastBits - 1);
+        return code.compare("eq", code.bitcast(tiny, LlvmType.integer(tiny.type().lanes())), 0);
+    }
+
+    private List<Operand> ofFloats(MatrixProduct product, List<Operand> a, List<Operand> b, List<Operand> c) {
         Function<Operand, List<Operand>> factors = word -> floats(word, product.a());
         return sum(
                 product,

@@ -1,5 +1,7 @@
 package dev.heddle.cpu.codegen;
 
+import dev.heddle.ir.llvm.Label;
+import org.jspecify.annotations.Nullable;
 import dev.heddle.ir.analysis.Shape;
 import dev.heddle.ir.llvm.LlvmFunction;
 import dev.heddle.ir.llvm.LlvmType;
@@ -45,6 +47,11 @@ final class Transfer {
     /** What a load has read on the path taken; empty for a store. */
     private final List<Cell> loaded;
 
+private final Label start;
+
+/** The same if there has been just one path, which needs no cells. */
+private @Nullable List<Operand> direct;
+
     Transfer(LlvmFunction code, LaneLoop lanes, Tuning tuning, Data data, List<Operand> stored) {
         this.code = code;
         this.lanes = lanes;
@@ -54,6 +61,7 @@ final class Transfer {
         count = data.count();
         exclusive = data.exclusive();
         this.stored = stored;
+start = code.current();
         loaded = Stream.generate(() -> new Cell(code, element.times(Shape.LANES)))
                 .limit(isLoad() ? count : 0)
                 .toList();
@@ -69,7 +77,7 @@ final class Transfer {
 
     /** Behind all paths: what a load has read. */
     List<Operand> results() {
-        return loaded.stream().map(Cell::get).toList();
+        return direct != null ? direct : loaded.stream().map(Cell::get).toList();
     }
 
     /** Prepares for {@link #addByWindows}. */
@@ -226,6 +234,10 @@ final class Transfer {
     }
 
     private void deliver(List<Operand> vectors) {
+        if (code.current().equals(start)) {
+            direct = vectors.stream().map(code::asInteger).toList();
+            return;
+        }
         for (int i = 0; i < loaded.size(); i++) {
             loaded.get(i).set(vectors.get(i));
         }

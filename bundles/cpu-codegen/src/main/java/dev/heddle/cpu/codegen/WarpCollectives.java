@@ -1,5 +1,7 @@
 package dev.heddle.cpu.codegen;
 
+import java.util.function.IntFunction;
+import java.util.List;
 import dev.heddle.api.codegen.CpuLevel;
 import dev.heddle.api.ir.Attribute;
 import dev.heddle.api.ir.Instruction;
@@ -21,22 +23,24 @@ final class WarpCollectives {
     private final LlvmFunction code;
     private final WarpValues values;
     private final LaneSets sets;
-    private final LaneLoop lanes;
-    private final CpuLevel level;
+    
+    private final Tuning tuning;
+private final Subroutines subroutines;
 
-    WarpCollectives(LlvmFunction code, WarpValues values, LaneSets sets, LaneLoop lanes, CpuLevel level) {
+    WarpCollectives(LlvmFunction code, WarpValues values, LaneSets sets,  Tuning tuning, Subroutines subroutines) {
         this.sets = sets;
         this.code = code;
         this.values = values;
-        this.lanes = lanes;
-        this.level = level;
+        
+        this.tuning = tuning;
+this.subroutines = subroutines;
     }
 
     Operand apply(Instruction instruction, Mask mask) {
         Value first = instruction.operand(0);
         return switch (instruction.op()) {
             case FIRST_LANE -> laneOf(first, () -> mask.firstOf(code, 0, LANES));
-            case SHUFFLE -> shuffle(instruction, mask);
+            case SHUFFLE -> shuffle(instruction);
             case BALLOT -> {
                 Operand votes = code.binary("and", sets.of(instruction.operand(1)), mask.bits());
                 yield values.shape(first).isUniform()
@@ -60,7 +64,7 @@ final class WarpCollectives {
         return code.extract(values.vector(value), lane.get());
     }
 
-    private Operand shuffle(Instruction shuffle, Mask mask) {
+    private Operand shuffle(Instruction shuffle) {
         Value value = shuffle.operand(1);
         Value source = shuffle.operand(2);
         if (values.shape(value).isUniform() || values.shape(source).isUniform()) {
@@ -69,12 +73,25 @@ final class WarpCollectives {
         if (values.shape(shuffle) instanceof Affine && values.shape(source) instanceof Affine picks) {
             return values.lane(value, (int) picks.offset(0) & (LANES - 1));
         }
-        Operand vector = values.vector(value);
+        Operand vector = code.asInteger(values.vector(value));
         if (values.shape(source) instanceof Affine picks && picks.isKnown()) {
-            return Vectors.pick(code, vector, LANES, lane -> picks.offset(lane) & (LANES - 1));
+            Subroutines.Body body = (function, given) -> List.of(Vectors.pick(function, given.getFirst(), LANES, lane -> picks.offset(lane) & (LANES - 1)));
+            return permute(picks, List.of(vector), body);
         }
-        Operand picks = code.asInteger(values.vector(source));
-        if (level.includes(CpuLevel.AVX512)) {
+        List<Operand> operands = List.of(vector, code.asInteger(values.vector(source)));
+        return permute(Op.SHUFFLE, operands, (function, given) -> List.of(pickByLane(function, given.get(0), given.get(1))));
+    }
+
+    /** Before AVX-512 a permutation takes tens of instructions. */
+    private Operand permute(Object purpose, List<Operand> operands, Subroutines.Body body) {
+        return (tuning.roomy() || tuning.hasAvx512()
+                        ? body.write(code, operands)
+                        : subroutines.call(code, purpose, Subroutines.Kind.PERMUTES, operands, List.of(operands.getFirst().type()), body))
+                .getFirst();
+    }
+
+    private Operand pickByLane(LlvmFunction code, Operand vector, Operand picks) {
+        if (tuning.hasAvx512()) {
             Operand low = Vectors.slice(code, code.asInteger(vector), 0, 16);
             Operand high = Vectors.slice(code, code.asInteger(vector), 16, 16);
             return Vectors.join(
@@ -84,10 +101,13 @@ final class WarpCollectives {
                             .map(half -> code.call(low.type(), "llvm.x86.avx512.vpermi2var.d.512", low, half, high))
                             .toList());
         }
-        UnaryOperator<Operand> pick = lanes.byLane(LaneLoop.Scratch.INDICES, code.binary("and", picks, LANES - 1));
-        UnaryOperator<Operand> held = lanes.byLane(LaneLoop.Scratch.OPERANDS, vector);
-        lanes.forEach(mask, lane -> lanes.setResult(lane, held.apply(pick.apply(lane))));
-        return lanes.results(picks.type());
+        return Vectors.byRegister(code, 8, List.of(picks), registers -> {
+            Operand wanted = registers.getFirst();
+            IntFunction<Operand> quarter = i -> code.call(wanted.type(), "llvm.x86.avx2.permd", Vectors.slice(code, vector, 8 * i, 8), wanted);
+            Operand odd = code.compare("slt", code.binary("shl", wanted, Integer.SIZE - 4), 0);
+            Operand upper = code.compare("slt", code.binary("shl", wanted, Integer.SIZE - 5), 0);
+            return code.select(upper, code.select(odd, quarter.apply(3), quarter.apply(2)), code.select(odd, quarter.apply(1), quarter.apply(0)));
+        });
     }
 
     /** The members are a constant that holds every active lane, so they are the active lanes. */

@@ -34,6 +34,10 @@ final class WarpWriter implements WarpControl.Body {
     /** C's {@code TIME_UTC}. */
     private static final int TIME_BASE = 1;
 
+    // LLVM's time for a block grows with the square of its length.
+    private static final int DRAFT_BLOCK_LENGTH = 32;
+    private static final int COMPACT_BLOCK_LENGTH = 128;
+
     private final LlvmFunction code;
     private final Shapes shapes;
     private final Warp warp;
@@ -52,8 +56,9 @@ final class WarpWriter implements WarpControl.Body {
     /** Each element of each load or matrix product: its vector, or its leaders. */
     private final Map<Value, List<List<Operand>>> loaded = new HashMap<>();
 
-    WarpWriter(
-            LlvmFunction code,
+    private int written;
+
+WarpWriter(LlvmFunction code,
             Shapes shapes,
             Warp warp,
             Tuning tuning,
@@ -74,7 +79,7 @@ final class WarpWriter implements WarpControl.Body {
         Addresses addresses = new Addresses(code, values, warp);
         memory = new WarpMemory(code, values, addresses, lanes, tuning, subroutines);
         atomics = new WarpAtomics(code, values, addresses, lanes);
-        collectives = new WarpCollectives(code, values, sets, lanes, tuning.level());
+        collectives = new WarpCollectives(code, values, sets, tuning, subroutines);
         shapes.flow().blocks().forEach(block -> block.forEachUse(used::add));
     }
 
@@ -93,6 +98,9 @@ final class WarpWriter implements WarpControl.Body {
     public void instruction(Instruction instruction, Mask mask) {
         if (instruction.op().isPure() && shapes.shape(instruction) instanceof Affine affine && affine.isKnown()) {
             return;
+        }
+        if (!tuning.roomy() && instruction.op() != Op.PART && ++written % (tuning.draft() ? DRAFT_BLOCK_LENGTH : COMPACT_BLOCK_LENGTH) == 0) {
+            code.cutBlock();
         }
         Geometry geometry = warp.geometry();
         switch (instruction.op()) {

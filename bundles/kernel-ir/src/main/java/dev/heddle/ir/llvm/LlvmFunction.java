@@ -238,6 +238,13 @@ public final class LlvmFunction {
         statement("br " + condition + ", " + ifTrue + ", " + ifFalse);
     }
 
+    /** Goes on in a new block, which no pass merges with the one before. It takes no instruction. */
+    public void cutBlock() {
+        Label next = newLabel();
+        statement("callbr void asm \"\", \"\"() to " + next + " []");
+        begin(next);
+    }
+
     /** Writes code that runs only if the condition holds, and goes on behind it. */
     public void when(Operand condition, Runnable then) {
         Label taken = newLabel();
