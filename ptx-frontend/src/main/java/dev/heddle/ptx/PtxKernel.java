@@ -6,6 +6,7 @@ import dev.heddle.api.frontend.Signature;
 import dev.heddle.api.ir.Program;
 import dev.heddle.ptx.lower.LoweredKernel;
 import java.lang.ref.SoftReference;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A kernel of a {@link PtxModule}. */
@@ -53,6 +54,11 @@ final class PtxKernel implements Kernel {
     public Program lower() {
         LoweredKernel lowered = claim();
         return (lowered != null ? lowered : module.translator().lower(name)).program();
+    }
+
+    @Override
+    public List<String> describeAccess(int line) {
+        return module.translator().describeAccess(name, line);
     }
 
     private synchronized @Nullable LoweredKernel claim() {

@@ -3,6 +3,7 @@ package dev.heddle.ptx;
 import dev.heddle.api.frontend.ModuleVariable;
 import dev.heddle.ptx.image.Payload;
 import dev.heddle.ptx.isa.Families;
+import dev.heddle.ptx.link.AccessPlaces;
 import dev.heddle.ptx.link.InitialValue;
 import dev.heddle.ptx.link.LinkedUnits;
 import dev.heddle.ptx.link.Symbol;
@@ -66,6 +67,10 @@ final class Translator {
     ModuleVariable variable(String name) {
         return InitialValue.of(
                 program, Objects.requireNonNull(program.variables().get(name)));
+    }
+
+    List<String> describeAccess(String kernel, int line) {
+        return AccessPlaces.of(program, Objects.requireNonNull(program.kernels().get(kernel)), line);
     }
 
     LoweredKernel lower(String name) {

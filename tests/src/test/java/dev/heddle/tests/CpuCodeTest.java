@@ -34,7 +34,9 @@ class CpuCodeTest {
     @ParameterizedTest
     @CsvSource({"bf16, full", "bf16, compact", "bf16, draft", "avx512, full", "avx2, full"})
     void matrixProductsAreTheSameAtEachLevel(String level, String effort) {
-        Command command = Command.onHeddle(Programs.cuda("cpu/matrix_products.cu", "-arch=sm_80")).with("HEDDLE_CPU_FEATURES", level).with("HEDDLE_CPU_EFFORT", effort);
+        Command command = Command.onHeddle(Programs.cuda("cpu/matrix_products.cu", "-arch=sm_80"))
+                .with("HEDDLE_CPU_FEATURES", level)
+                .with("HEDDLE_CPU_EFFORT", effort);
         assertThat(command.run().succeeded().lines()).containsExactly("0 of 1024 results differ");
     }
 

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 /** One device, or as many as {@code HEDDLE_CPU_DEVICES} says, which share the processors and the memory. */
 final class CpuBackend implements DeviceBackend {
     private static final int MOST_DEVICES = 64;
+    private static final Target.Effort[] EFFORTS = {
+        Target.Effort.PROMPT, Target.Effort.DRAFT, Target.Effort.COMPACT, Target.Effort.FULL
+    };
 
     private final Host host;
     private final List<Device> devices = new ArrayList<>();
@@ -34,7 +37,8 @@ final class CpuBackend implements DeviceBackend {
                     host,
                     CpuLevel.of(host),
                     choice(host, "HEDDLE_CPU_SPECIALISE", Specialising.values()),
-                    choice(host, "HEDDLE_CPU_EFFORT", Target.Effort.values()));
+                    choice(host, "HEDDLE_CPU_EFFORT", EFFORTS),
+                    null);
             // The JVM's count follows the process's affinity and its control group's quota.
             pool = new WorkerPool(Runtime.getRuntime().availableProcessors(), host.platform());
             heap = new Heap(host.platform());

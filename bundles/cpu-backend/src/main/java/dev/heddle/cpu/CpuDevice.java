@@ -3,6 +3,7 @@ package dev.heddle.cpu;
 import dev.heddle.api.backend.Device;
 import dev.heddle.api.backend.DeviceProperties;
 import dev.heddle.api.backend.Event;
+import dev.heddle.api.backend.LiveMemory;
 import dev.heddle.api.backend.LoadedKernel;
 import dev.heddle.api.backend.Queue;
 import dev.heddle.api.backend.VirtualMemory;
@@ -31,7 +32,7 @@ final class CpuDevice implements Device {
     /** "HeddleCP" in ASCII. */
     private static final long UUID_PREFIX = 0x486564646c654350L;
 
-    private final CpuKernel.Toolchain toolchain;
+    private CpuKernel.Toolchain toolchain;
     private final Heap heap;
     private final WorkerPool pool;
     private final Transfers transfers;
@@ -70,22 +71,28 @@ final class CpuDevice implements Device {
 
     @Override
     public long allocate(long bytes) {
-        return heap.allocate(bytes);
+        Sanitizer sanitizer = toolchain.sanitizer();
+        return sanitizer == null ? heap.allocate(bytes) : sanitizer.heap().allocate(bytes);
     }
 
     @Override
     public void free(long address, long bytes) {
-        heap.free(address, bytes);
+        Sanitizer sanitizer = toolchain.sanitizer();
+        if (sanitizer == null) {
+            heap.free(address, bytes);
+        } else {
+            sanitizer.heap().free(address, bytes);
+        }
     }
 
     @Override
     public long allocatePinned(long bytes) {
-        return heap.allocate(bytes);
+        return allocate(bytes);
     }
 
     @Override
     public void freePinned(long address, long bytes) {
-        heap.free(address, bytes);
+        free(address, bytes);
     }
 
     // Kernels run in the program's own address space, so all of its memory is within their reach already.
@@ -127,6 +134,11 @@ final class CpuDevice implements Device {
     @Override
     public List<Target> generalTargets(int stackBytes) {
         return List.of(new Target("cpu", toolchain.level().processor(), new BlockShape.Any(), stackBytes));
+    }
+
+    @Override
+    public void checkAccesses(LiveMemory memory) {
+        toolchain = toolchain.checkedBy(new Sanitizer(toolchain.host(), memory, new WatchedHeap(heap)));
     }
 
     @Override

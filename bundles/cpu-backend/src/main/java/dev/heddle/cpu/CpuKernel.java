@@ -19,7 +19,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A kernel's variants, and the choice of one for each block shape. */
 final class CpuKernel implements LoadedKernel {
-    record Toolchain(Host host, CpuLevel level, Specialising specialising, Target.Effort effort) {}
+    record Toolchain(
+            Host host,
+            CpuLevel level,
+            Specialising specialising,
+            Target.Effort effort,
+            @Nullable Sanitizer sanitizer) {
+        Toolchain checkedBy(Sanitizer checker) {
+            return new Toolchain(host, level, specialising, Target.Effort.CHECKED, checker);
+        }
+    }
 
     /** A kernel that is launched with more shapes than this gets the variant for any shape. */
     private static final int EAGER_SHAPES = 2;
@@ -136,7 +145,7 @@ final class CpuKernel implements LoadedKernel {
     }
 
     private synchronized MachineCode load(byte[] object) {
-        MachineCode code = new MachineCode(toolchain.host().platform(), kernel.name(), object);
+        MachineCode code = new MachineCode(toolchain.host().platform(), kernel, object, toolchain.sanitizer());
         loaded.add(code);
         return code;
     }

@@ -4,14 +4,18 @@ import dev.heddle.api.Dim3;
 import dev.heddle.api.HeddleException;
 import dev.heddle.api.Status;
 import dev.heddle.api.codegen.BlockShape;
+import dev.heddle.api.codegen.CpuChecks;
 import dev.heddle.api.codegen.CpuSeat;
+import dev.heddle.api.frontend.Kernel;
 import dev.heddle.api.os.NativeMemory;
 import dev.heddle.api.os.Platform;
+import org.jspecify.annotations.Nullable;
 
 /** One compiled variant of a kernel, in executable memory. */
 final class MachineCode implements AutoCloseable {
     private final Platform platform;
-    private final String name;
+    private final Kernel kernel;
+    private final @Nullable Sanitizer sanitizer;
     private final long start;
     private final long mappedBytes;
     private final long entry;
@@ -22,9 +26,11 @@ final class MachineCode implements AutoCloseable {
     private final int draftSize;
     private final boolean needsWholeWarps;
 
-    MachineCode(Platform platform, String name, byte[] object) {
+    MachineCode(Platform platform, Kernel kernel, byte[] object, @Nullable Sanitizer sanitizer) {
         this.platform = platform;
-        this.name = name;
+        this.kernel = kernel;
+        this.sanitizer = sanitizer;
+        String name = kernel.name();
         ObjectLoader loader = new ObjectLoader(object);
         byte[] image = loader.image();
         mappedBytes = Math.ceilDiv(image.length, platform.pageSize()) * platform.pageSize();
@@ -52,6 +58,10 @@ final class MachineCode implements AutoCloseable {
         return !needsWholeWarps || new BlockShape.WholeWarps().admits(block);
     }
 
+    boolean isChecked() {
+        return sanitizer != null;
+    }
+
     int staticSharedBytes() {
         return staticSharedBytes;
     }
@@ -68,14 +78,19 @@ final class MachineCode implements AutoCloseable {
     /** Runs the kernel in a seat. Says whether it is done, as opposed to waiting, and throws if it failed. */
     boolean run(long seat) {
         long result = platform.callGuarded(entry, seat);
+        while (result == CpuChecks.SUSPICIOUS && sanitizer != null) {
+            sanitizer.judge(seat, kernel);
+            result = platform.callGuarded(entry, seat);
+        }
         if (result == CpuSeat.DONE || result == CpuSeat.WAITING) {
             return result == CpuSeat.DONE;
         }
         if (result == Platform.FAULT_ADDRESS) {
-            throw new HeddleException(Status.ILLEGAL_ADDRESS, "kernel " + name + " accessed an illegal address");
+            throw new HeddleException(
+                    Status.ILLEGAL_ADDRESS, "kernel " + kernel.name() + " accessed an illegal address");
         }
         Status status = result == Platform.FAULT_INSTRUCTION ? Status.ILLEGAL_INSTRUCTION : Status.of((int) result);
-        throw new HeddleException(status, "kernel " + name + " ended with " + status);
+        throw new HeddleException(status, "kernel " + kernel.name() + " ended with " + status);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.heddle.cpu;
 
 import dev.heddle.api.Dim3;
 import dev.heddle.api.backend.Launch;
+import dev.heddle.api.codegen.CpuChecks;
 import dev.heddle.api.codegen.CpuSeat;
 import dev.heddle.api.os.NativeMemory;
 import dev.heddle.api.os.Platform;
@@ -43,6 +44,10 @@ final class Seat implements AutoCloseable {
         put(CpuSeat.BLOCK_EXTENT, launch.block());
         NativeMemory.putInt(address + CpuSeat.DYNAMIC_SHARED_BYTES, launch.dynamicSharedBytes());
         NativeMemory.write(address + CpuSeat.ARGUMENTS, launch.arguments(), 0, launch.arguments().length);
+        if (code.isChecked()) {
+            NativeMemory.at(address + CpuChecks.RANGES, CpuSeat.ARGUMENTS - CpuChecks.RANGES)
+                    .fill((byte) 0);
+        }
         launchNumber = number;
         preparedFor = code;
     }

@@ -11,6 +11,9 @@ final class Variant {
 
     private static final long HOT_NANOS_PER_INSTRUCTION = 40_000;
 
+    /** The optimiser takes twice as long over each instruction of a kernel of this size. */
+    private static final long DOUBLING_SIZE = 4000;
+
     final Dim3 block;
     final MachineCode code;
 
@@ -44,8 +47,12 @@ final class Variant {
     }
 
     boolean isHot() {
+        long size = code.draftSize();
         return provisional.get()
-                && totalNanos.get() > Math.max(LEAST_HOT_NANOS, code.draftSize() * HOT_NANOS_PER_INSTRUCTION);
+                && totalNanos.get()
+                        > Math.max(
+                                LEAST_HOT_NANOS,
+                                size * HOT_NANOS_PER_INSTRUCTION * (DOUBLING_SIZE + size) / DOUBLING_SIZE);
     }
 
     /** Says whether the caller is the one to replace this variant. */

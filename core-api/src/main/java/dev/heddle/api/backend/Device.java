@@ -79,6 +79,11 @@ public interface Device {
         return false;
     }
 
+    /** Has every kernel's accesses checked from now on. Called before the device is first used. */
+    default void checkAccesses(LiveMemory memory) {
+        throw new HeddleException(Status.NOT_SUPPORTED, "--sanitize needs --backend cpu, without --control or --watch");
+    }
+
     /** Present if the device runs programs' images itself, so that the driver must not translate them. */
     default Optional<OriginalModule.Loader> originalModules() {
         return Optional.empty();

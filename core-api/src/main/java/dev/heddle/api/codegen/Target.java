@@ -42,7 +42,9 @@ public record Target(
         /** Optimised, but with calls where a long sequence would be a little faster. */
         COMPACT,
         /** The fastest code, or {@link #COMPACT} for a long kernel. */
-        FULL
+        FULL,
+        /** As {@link #PROMPT}, with each access checked. See {@link CpuChecks}. */
+        CHECKED
     }
 
     public Target(String generator, String processor, BlockShape block, int stackBytes, Dispatch dispatch) {

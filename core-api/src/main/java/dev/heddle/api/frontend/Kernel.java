@@ -1,6 +1,8 @@
 package dev.heddle.api.frontend;
 
+import dev.heddle.api.ir.Instruction;
 import dev.heddle.api.ir.Program;
+import java.util.List;
 
 /** An entry point of a module. */
 public interface Kernel {
@@ -17,4 +19,9 @@ public interface Kernel {
      * they are invalid or use an instruction that Heddle lacks.
      */
     Program lower();
+
+    /** Where the access of an {@link Instruction#line} stands, for the user: in the PTX and, if that tells, in the source. */
+    default List<String> describeAccess(int line) {
+        return List.of();
+    }
 }

@@ -6,6 +6,7 @@ public sealed interface Attribute
                 Attribute.Index,
                 Attribute.Signs,
                 Attribute.Combine,
+                Attribute.Checked,
                 Access,
                 Atomic,
                 Barrier,
@@ -29,4 +30,7 @@ public sealed interface Attribute
 
     /** An associative integer operation: add, min, max, and, or, xor. */
     record Combine(Op op) implements Attribute {}
+
+    /** A load, a store or an atomic update of so many bytes. */
+    record Checked(Op op, Space space, int bytes) implements Attribute {}
 }

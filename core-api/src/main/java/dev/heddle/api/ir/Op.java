@@ -162,6 +162,11 @@ public enum Op {
      * passes add this.
      */
     YIELD(Kind.EFFECT),
+    /**
+     * (address, B1 whether it applies, B32 size of the space unless that is global), with {@link Attribute.Checked}: ends
+     * the launch unless the access is aligned and within bounds. Only the CPU's code generator adds this.
+     */
+    CHECK(Kind.EFFECT),
     /** (value), with a {@link Variable}. */
     WRITE(Kind.EFFECT),
     /**

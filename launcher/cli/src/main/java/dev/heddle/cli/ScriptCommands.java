@@ -58,6 +58,11 @@ final class ScriptCommands {
         boolean stats;
 
         @Option(
+                names = "--sanitize",
+                description = "On the cpu backend, check every access that a kernel makes. (HEDDLE_SANITIZE)")
+        boolean sanitize;
+
+        @Option(
                 names = "--dump",
                 paramLabel = "DIR",
                 description = "Save the PTX and the names of the kernels that the program uses. (HEDDLE_DUMP_DIR)")

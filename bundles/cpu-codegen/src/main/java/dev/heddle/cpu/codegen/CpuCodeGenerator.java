@@ -96,6 +96,10 @@ final class CpuCodeGenerator implements CodeGenerator {
         BoundGrid.run(program.kernel(), block);
         Lowered lowered = Lowering.run(program, machine);
         ProtectReaders.run(lowered.routine());
+        if (target.effort() == Target.Effort.CHECKED) {
+            InsertChecks.run(lowered);
+            return PlaceMemory.run(lowered, block, mayFlush); // Padding would renumber the threads.
+        }
         return PlaceMemory.run(lowered, PadRows.run(lowered.routine(), block), mayFlush);
     }
 

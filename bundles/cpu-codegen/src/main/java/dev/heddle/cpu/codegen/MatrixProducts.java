@@ -1,7 +1,5 @@
 package dev.heddle.cpu.codegen;
 
-import java.util.function.Consumer;
-import java.util.stream.Stream;
 import dev.heddle.api.codegen.CpuLevel;
 import dev.heddle.api.ir.MatrixProduct;
 import dev.heddle.api.ir.MatrixProduct.Element;
@@ -12,8 +10,10 @@ import dev.heddle.ir.llvm.Operand;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A warp's matrix product, with every permutation constant. Four neighbouring lanes hold a row of A, so handing one
@@ -43,12 +43,19 @@ record MatrixProducts(LlvmFunction code, CpuLevel level) {
         if (product.a() != Element.BF16 || !level.includes(CpuLevel.BF16)) {
             return ofFloats(product, a, b, c);
         }
-        List<Cell> results = c.stream().map(addend -> new Cell(code, addend.type())).toList();
-        Consumer<List<Operand>> keep = sums -> IntStream.range(0, sums.size()).forEach(i -> results.get(i).set(sums.get(i)));
+        List<Cell> results =
+                c.stream().map(addend -> new Cell(code, addend.type())).toList();
+        Consumer<List<Operand>> keep = sums ->
+                IntStream.range(0, sums.size()).forEach(i -> results.get(i).set(sums.get(i)));
         code.either(
                 avoidsSubnormals(operands.subList(0, a.size() + b.size()), c),
                 RARE_ODDS,
-                () -> keep.accept(sum(product, a.stream().map(List::of).toList(), b.stream().map(List::of).toList(), c, this::addPairs)),
+                () -> keep.accept(sum(
+                        product,
+                        a.stream().map(List::of).toList(),
+                        b.stream().map(List::of).toList(),
+                        c,
+                        this::addPairs)),
                 () -> keep.accept(ofFloats(product, a, b, c)));
         return results.stream().map(Cell::get).toList();
     }
@@ -56,8 +63,16 @@ record MatrixProducts(LlvmFunction code, CpuLevel level) {
     /** Two multiply-adds, the upper halves first, as {@link #ofFloats} does them. But this one flushes subnormals. */
     private Operand addPairs(Operand a, Operand b, Operand addend) {
         LlvmType pairs = LlvmType.named("bfloat").times(LANES);
-        return Vectors.byRegister(code, LANES / 2, List.of(a, b, code.asFloat(addend)), words -> code.call(
-                words.get(2).type(), "llvm.x86.avx512bf16.dpbf16ps.512", words.get(2), code.bitcast(words.get(0), pairs), code.bitcast(words.get(1), pairs)));
+        return Vectors.byRegister(
+                code,
+                LANES / 2,
+                List.of(a, b, code.asFloat(addend)),
+                words -> code.call(
+                        words.get(2).type(),
+                        "llvm.x86.avx512bf16.dpbf16ps.512",
+                        words.get(2),
+                        code.bitcast(words.get(0), pairs),
+                        code.bitcast(words.get(1), pairs)));
     }
 
     /** Whether every factor and addend is zero or so large that all sums are multiples of a normal number. */
@@ -72,7 +87,8 @@ record MatrixProducts(LlvmFunction code, CpuLevel level) {
                 .reduce((x, y) -> code.intrinsic("umin", x, y))
                 .orElseThrow();
         Operand tiny = code.compare("ult", least, 2 * leastBits - 1);
-        return code.compare("eq", code.bitcast(tiny, LlvmType.integer(tiny.type().lanes())), 0);
+        return code.compare(
+                "eq", code.bitcast(tiny, LlvmType.integer(tiny.type().lanes())), 0);
     }
 
     private List<Operand> ofFloats(MatrixProduct product, List<Operand> a, List<Operand> b, List<Operand> c) {

@@ -20,7 +20,7 @@ final class Subroutines {
     enum Kind {
         READS("memory(read)"),
         WRITES(""),
-PERMUTES("memory(none)"),
+        PERMUTES("memory(none)"),
         /** It touches no memory, and needs most registers. */
         COMPUTES("memory(none)");
 

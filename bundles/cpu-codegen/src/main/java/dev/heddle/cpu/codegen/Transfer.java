@@ -1,8 +1,7 @@
 package dev.heddle.cpu.codegen;
 
-import dev.heddle.ir.llvm.Label;
-import org.jspecify.annotations.Nullable;
 import dev.heddle.ir.analysis.Shape;
+import dev.heddle.ir.llvm.Label;
 import dev.heddle.ir.llvm.LlvmFunction;
 import dev.heddle.ir.llvm.LlvmType;
 import dev.heddle.ir.llvm.Operand;
@@ -12,6 +11,7 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A load or a store of a whole warp, which can be written in several ways, on several paths.
@@ -47,10 +47,10 @@ final class Transfer {
     /** What a load has read on the path taken; empty for a store. */
     private final List<Cell> loaded;
 
-private final Label start;
+    private final Label start;
 
-/** The same if there has been just one path, which needs no cells. */
-private @Nullable List<Operand> direct;
+    /** The same if there has been just one path, which needs no cells. */
+    private @Nullable List<Operand> direct;
 
     Transfer(LlvmFunction code, LaneLoop lanes, Tuning tuning, Data data, List<Operand> stored) {
         this.code = code;
@@ -61,7 +61,7 @@ private @Nullable List<Operand> direct;
         count = data.count();
         exclusive = data.exclusive();
         this.stored = stored;
-start = code.current();
+        start = code.current();
         loaded = Stream.generate(() -> new Cell(code, element.times(Shape.LANES)))
                 .limit(isLoad() ? count : 0)
                 .toList();

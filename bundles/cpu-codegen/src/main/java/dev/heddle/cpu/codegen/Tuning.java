@@ -10,7 +10,7 @@ import java.util.List;
  * What the choices between equivalent code go by.
  *
  * @param size the kernel's length, in instructions of the kernel IR
- * @param effort anything but {@link Target.Effort#PROMPT}
+ * @param effort draft, compact or full
  */
 record Tuning(CpuLevel level, int size, Target.Effort effort) {
     private static final int MOST_SHORT_SIZE = 1200;
@@ -18,7 +18,7 @@ record Tuning(CpuLevel level, int size, Target.Effort effort) {
 
     /** Drafts and other code cannot share an object, so one long kernel makes drafts of all. */
     static Target.Effort effortFor(List<Routine> kernels, Target.Effort asked) {
-        if (asked != Target.Effort.PROMPT) {
+        if (asked != Target.Effort.PROMPT && asked != Target.Effort.CHECKED) {
             return asked;
         }
         return kernels.stream().allMatch(kernel -> sizeOf(kernel) <= MOST_SHORT_SIZE)

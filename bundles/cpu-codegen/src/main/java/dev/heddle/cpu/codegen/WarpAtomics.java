@@ -36,7 +36,9 @@ final class WarpAtomics {
         Space space = update.atomic.space();
         Value address = instruction.operand(0);
         boolean locked = space.addressType() == Type.B64;
-        if (values.shape(address).isUniform() && update.atomic.update() == Atomic.Update.ADD && (!wanted || values.shape(instruction.operand(1)).isUniform())) {
+        if (values.shape(address).isUniform()
+                && update.atomic.update() == Atomic.Update.ADD
+                && (!wanted || values.shape(instruction.operand(1)).isUniform())) {
             return update.addAtOnce(addresses.pointer(space, address, 0), instruction.operand(1), mask, locked);
         }
         if (values.shape(address).isUniform()) {
@@ -107,16 +109,24 @@ final class WarpAtomics {
             LlvmType vector = type.times(Shape.LANES);
             Operand amounts = code.asInteger(values.vector(amount));
             Operand total = values.shape(amount).isUniform()
-                    ? code.binary("mul", values.scalar(amount), code.cast("zext", code.intrinsic("ctpop", mask.bits()), type))
-                    : code.call(type, "llvm.vector.reduce.add." + vector.mangled(), code.select(mask.vector(code), amounts, vector.zero()));
+                    ? code.binary(
+                            "mul", values.scalar(amount), code.cast("zext", code.intrinsic("ctpop", mask.bits()), type))
+                    : code.call(
+                            type,
+                            "llvm.vector.reduce.add." + vector.mangled(),
+                            code.select(mask.vector(code), amounts, vector.zero()));
             if (locked) {
                 origin = lockedAdd(pointer, total);
             } else {
                 origin = code.load(type, pointer, 1);
                 code.store(code.binary("add", origin, total), pointer, 1);
             }
-            Operand before = code.binary("and", Vectors.splat(code, mask.bits(), Shape.LANES), LlvmType.I32.times(Shape.LANES).constant(lane -> Mask.range(0, lane)));
-            return offsetResults(code.binary("mul", code.cast("zext", code.intrinsic("ctpop", before), vector), amounts));
+            Operand before = code.binary(
+                    "and",
+                    Vectors.splat(code, mask.bits(), Shape.LANES),
+                    LlvmType.I32.times(Shape.LANES).constant(lane -> Mask.range(0, lane)));
+            return offsetResults(
+                    code.binary("mul", code.cast("zext", code.intrinsic("ctpop", before), vector), amounts));
         }
 
         Operand offsetResults(Operand results) {

@@ -1,8 +1,5 @@
 package dev.heddle.cpu.codegen;
 
-import java.util.function.IntFunction;
-import java.util.List;
-import dev.heddle.api.codegen.CpuLevel;
 import dev.heddle.api.ir.Attribute;
 import dev.heddle.api.ir.Instruction;
 import dev.heddle.api.ir.Op;
@@ -12,8 +9,9 @@ import dev.heddle.ir.analysis.Shape;
 import dev.heddle.ir.llvm.LlvmFunction;
 import dev.heddle.ir.llvm.LlvmType;
 import dev.heddle.ir.llvm.Operand;
+import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Operations across the active lanes. Each gives the first lane of a result that is affine, and otherwise a vector. */
@@ -23,17 +21,17 @@ final class WarpCollectives {
     private final LlvmFunction code;
     private final WarpValues values;
     private final LaneSets sets;
-    
-    private final Tuning tuning;
-private final Subroutines subroutines;
 
-    WarpCollectives(LlvmFunction code, WarpValues values, LaneSets sets,  Tuning tuning, Subroutines subroutines) {
+    private final Tuning tuning;
+    private final Subroutines subroutines;
+
+    WarpCollectives(LlvmFunction code, WarpValues values, LaneSets sets, Tuning tuning, Subroutines subroutines) {
         this.sets = sets;
         this.code = code;
         this.values = values;
-        
+
         this.tuning = tuning;
-this.subroutines = subroutines;
+        this.subroutines = subroutines;
     }
 
     Operand apply(Instruction instruction, Mask mask) {
@@ -75,18 +73,26 @@ this.subroutines = subroutines;
         }
         Operand vector = code.asInteger(values.vector(value));
         if (values.shape(source) instanceof Affine picks && picks.isKnown()) {
-            Subroutines.Body body = (function, given) -> List.of(Vectors.pick(function, given.getFirst(), LANES, lane -> picks.offset(lane) & (LANES - 1)));
+            Subroutines.Body body = (function, given) ->
+                    List.of(Vectors.pick(function, given.getFirst(), LANES, lane -> picks.offset(lane) & (LANES - 1)));
             return permute(picks, List.of(vector), body);
         }
         List<Operand> operands = List.of(vector, code.asInteger(values.vector(source)));
-        return permute(Op.SHUFFLE, operands, (function, given) -> List.of(pickByLane(function, given.get(0), given.get(1))));
+        return permute(
+                Op.SHUFFLE, operands, (function, given) -> List.of(pickByLane(function, given.get(0), given.get(1))));
     }
 
     /** Before AVX-512 a permutation takes tens of instructions. */
     private Operand permute(Object purpose, List<Operand> operands, Subroutines.Body body) {
         return (tuning.roomy() || tuning.hasAvx512()
                         ? body.write(code, operands)
-                        : subroutines.call(code, purpose, Subroutines.Kind.PERMUTES, operands, List.of(operands.getFirst().type()), body))
+                        : subroutines.call(
+                                code,
+                                purpose,
+                                Subroutines.Kind.PERMUTES,
+                                operands,
+                                List.of(operands.getFirst().type()),
+                                body))
                 .getFirst();
     }
 
@@ -103,10 +109,14 @@ this.subroutines = subroutines;
         }
         return Vectors.byRegister(code, 8, List.of(picks), registers -> {
             Operand wanted = registers.getFirst();
-            IntFunction<Operand> quarter = i -> code.call(wanted.type(), "llvm.x86.avx2.permd", Vectors.slice(code, vector, 8 * i, 8), wanted);
+            IntFunction<Operand> quarter =
+                    i -> code.call(wanted.type(), "llvm.x86.avx2.permd", Vectors.slice(code, vector, 8 * i, 8), wanted);
             Operand odd = code.compare("slt", code.binary("shl", wanted, Integer.SIZE - 4), 0);
             Operand upper = code.compare("slt", code.binary("shl", wanted, Integer.SIZE - 5), 0);
-            return code.select(upper, code.select(odd, quarter.apply(3), quarter.apply(2)), code.select(odd, quarter.apply(1), quarter.apply(0)));
+            return code.select(
+                    upper,
+                    code.select(odd, quarter.apply(3), quarter.apply(2)),
+                    code.select(odd, quarter.apply(1), quarter.apply(0)));
         });
     }
 

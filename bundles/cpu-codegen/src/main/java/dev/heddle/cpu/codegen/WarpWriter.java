@@ -51,6 +51,7 @@ final class WarpWriter implements WarpControl.Body {
     private final WarpMemory memory;
     private final WarpAtomics atomics;
     private final WarpCollectives collectives;
+    private final WarpChecks checks;
     private final Set<Value> used = new HashSet<>();
 
     /** Each element of each load or matrix product: its vector, or its leaders. */
@@ -58,7 +59,8 @@ final class WarpWriter implements WarpControl.Body {
 
     private int written;
 
-WarpWriter(LlvmFunction code,
+    WarpWriter(
+            LlvmFunction code,
             Shapes shapes,
             Warp warp,
             Tuning tuning,
@@ -79,6 +81,7 @@ WarpWriter(LlvmFunction code,
         Addresses addresses = new Addresses(code, values, warp);
         memory = new WarpMemory(code, values, addresses, lanes, tuning, subroutines);
         atomics = new WarpAtomics(code, values, addresses, lanes);
+        checks = new WarpChecks(code, values, sets, warp, fibers);
         collectives = new WarpCollectives(code, values, sets, tuning, subroutines);
         shapes.flow().blocks().forEach(block -> block.forEachUse(used::add));
     }
@@ -99,7 +102,9 @@ WarpWriter(LlvmFunction code,
         if (instruction.op().isPure() && shapes.shape(instruction) instanceof Affine affine && affine.isKnown()) {
             return;
         }
-        if (!tuning.roomy() && instruction.op() != Op.PART && ++written % (tuning.draft() ? DRAFT_BLOCK_LENGTH : COMPACT_BLOCK_LENGTH) == 0) {
+        if (!tuning.roomy()
+                && instruction.op() != Op.PART
+                && ++written % (tuning.draft() ? DRAFT_BLOCK_LENGTH : COMPACT_BLOCK_LENGTH) == 0) {
             code.cutBlock();
         }
         Geometry geometry = warp.geometry();
@@ -132,6 +137,7 @@ WarpWriter(LlvmFunction code,
                         instruction,
                         multiply(instruction).stream().map(List::of).toList());
             case SYNC_WARP -> {} // Lanes in lockstep see each other's accesses in order.
+            case CHECK -> checks.write(instruction, mask);
             case BARRIER -> sync.barrier();
             case YIELD -> sync.giveWay(instruction.attribute(Access.Scope.class));
             case FENCE -> fence(instruction.attribute(Fence.class));

@@ -44,6 +44,7 @@ public final class Driver {
     private final @Nullable Swapper swapper;
     private final @Nullable Trace trace;
     private final boolean launchesBlock;
+    private final boolean sanitizes;
     private volatile List<VisibleDevice> devices = List.of();
     private volatile boolean exiting;
     private @Nullable HeddleException startFailure;
@@ -53,6 +54,7 @@ public final class Driver {
         this.host = host;
         this.statistics = host.setting("HEDDLE_STATS").isPresent() ? new Statistics(host) : null;
         this.trace = host.setting(Tracer.SETTING).isPresent() ? new Trace(this) : null;
+        this.sanitizes = host.setting("HEDDLE_SANITIZE").isPresent();
         this.launchesBlock = host.setting("CUDA_LAUNCH_BLOCKING").orElse("0").equals("1");
         this.swapper = HotSwap.isEnabled(host) ? new Swapper(this, host) : null;
     }
@@ -165,6 +167,11 @@ public final class Driver {
     /** Null unless the run is traced. */
     public @Nullable Trace trace() {
         return trace;
+    }
+
+    /** Whether kernels' accesses are checked against {@link #memory}. */
+    public boolean sanitizes() {
+        return sanitizes;
     }
 
     /** Whether {@code CUDA_LAUNCH_BLOCKING} asks for each launch to be waited for. */

@@ -30,6 +30,9 @@ public final class DeviceChoice {
         Swapper swapper = driver.swapper();
         List<VisibleDevice> visible = new ArrayList<>();
         for (Device device : swapper == null ? devices : swapper.adopt(name, backend, devices)) {
+            if (driver.sanitizes()) {
+                device.checkAccesses(driver.memory());
+            }
             visible.add(new VisibleDevice(driver, visible.size(), device, capability));
         }
         return List.copyOf(visible);

@@ -1,13 +1,13 @@
 package dev.heddle.driver.library;
 
 import dev.heddle.api.backend.Extent;
+import dev.heddle.api.backend.LiveMemory;
 import dev.heddle.api.backend.Queue;
 import dev.heddle.api.backend.Region;
 import dev.heddle.api.library.Operands;
 import dev.heddle.api.os.Platform;
 import dev.heddle.driver.call.Checks;
 import dev.heddle.driver.call.Driver;
-import dev.heddle.driver.memory.AddressSpace;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -99,7 +99,7 @@ final class StagedOperands implements Operands, AutoCloseable {
     }
 
     private Mirror newMirror(long address, long bytes) {
-        AddressSpace.Run run = driver.memory().runAround(address);
+        LiveMemory.Range run = driver.memory().runAround(address);
         if (run == null) {
             throw DirectOperands.illegal(address, bytes);
         }

@@ -2,18 +2,19 @@ package dev.heddle.driver.memory;
 
 import static dev.heddle.driver.call.Checks.require;
 
+import dev.heddle.api.backend.LiveMemory;
+import dev.heddle.api.backend.LiveMemory.Range;
 import dev.heddle.api.os.Platform;
 import dev.heddle.driver.call.Checks;
 import dev.heddle.driver.call.CudaException;
 import dev.heddle.driver.call.Result;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** All allocations of the process, by address. Thread-safe. */
-public final class AddressSpace {
-    /** Addresses that can be used as one array. */
-    public record Run(long start, long end) {}
+public final class AddressSpace implements LiveMemory {
 
     private final TreeMap<Long, Allocation> byAddress = new TreeMap<>();
     private final Reservations reservations = new Reservations();
@@ -53,7 +54,7 @@ public final class AddressSpace {
     }
 
     /** The allocation that an address lies in, with the accessible mappings that adjoin it if it is one. */
-    public synchronized @Nullable Run runAround(long address) {
+    public synchronized @Nullable Range runAround(long address) {
         Allocation found = find(address);
         if (found == null || found.access() == Platform.Access.NONE) {
             return null;
@@ -66,7 +67,17 @@ public final class AddressSpace {
         while (found instanceof Mapping && find(end) instanceof Mapping above && isOpen(above)) {
             end = above.end();
         }
-        return new Run(start, end);
+        return new Range(start, end);
+    }
+
+    @Override
+    public synchronized Optional<Range> atOrBelow(long address) {
+        return Optional.ofNullable(byAddress.floorKey(address)).map(this::runAround);
+    }
+
+    @Override
+    public synchronized Optional<Range> above(long address) {
+        return Optional.ofNullable(byAddress.higherKey(address)).map(this::runAround);
     }
 
     private static boolean isOpen(Mapping mapping) {

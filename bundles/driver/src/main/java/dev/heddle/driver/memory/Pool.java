@@ -163,8 +163,14 @@ public final class Pool extends Resource {
     }
 
     private void giveBack(Lease lease, @Nullable Stream stream) {
+        if (driver.sanitizes() && stream != null) {
+            stream.synchronize(); // Until then, earlier kernels must find the memory live.
+        }
         require(driver.memory().remove(lease));
         keep(lease.address(), lease.blockBytes, stream);
+        if (driver.sanitizes()) {
+            surrender(); // A spare block would pass for the driver's own.
+        }
         used.add(-lease.bytes());
     }
 
