@@ -21,7 +21,8 @@ class CusparseTest {
     @ParameterizedTest
     @ValueSource(strings = {"descriptors", "formats", "products"})
     void passesOnTheSimulatedGpu(String name) {
-        Command.onSimulatedAmd("gfx1100").arguments(program(name)).run().succeeded();
+        // The argument keeps products to one storage for each type, since kernels are slow to compile for a GPU.
+        Command.onSimulatedAmd("gfx1100").arguments(program(name), 1).run().succeeded();
     }
 
     @Test
