@@ -1,14 +1,10 @@
 /* Times transforms through cuFFT and with FFTW, in turns. FFTW gets measured plans, and one thread or all if faster. */
 #define _GNU_SOURCE
-#include <cuda.h>
 #include <cufft.h>
 #include <fftw3.h>
-#include <math.h>
 #include <sched.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <time.h>
+
+#include "library_timing.h"
 
 typedef struct {
     cufftType type;
@@ -26,23 +22,11 @@ static const Case cases[] = {
 };
 
 enum { ROUNDS = 7 };
-static const double PLANNING_SECONDS = 0.5, ROUND_SECONDS = 0.03, BURST_SECONDS = 0.0002;
+static const double PLANNING_SECONDS = 1;
 
 static Case current;
 static void *host_in, *host_out, *device_in, *device_out, *peer;
 static cufftHandle plan;
-
-static void require(int status, const char *what) {
-    if (status == 0) return;
-    fprintf(stderr, "%s failed with %d\n", what, status);
-    exit(1);
-}
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec + time.tv_nsec * 1e-9;
-}
 
 static void *plan_peer(int threads) {
     Case c = current;
@@ -69,27 +53,12 @@ static void run_cufft(void) {
             "the transform");
 }
 
-/* The fewest seconds that a call takes during a round, in bursts that are just long enough to time. */
-static double time_round(void (*run)(void)) {
-    double best = INFINITY, end = now() + ROUND_SECONDS;
-    for (long burst = 1; now() < end;) {
-        double start = now();
-        for (long i = 0; i < burst; i++) run();
-        if (run == run_cufft) require(cuCtxSynchronize(), "the wait");
-        double taken = now() - start;
-        best = fmin(best, taken / burst);
-        if (taken < BURST_SECONDS) burst *= 2;
-    }
-    return best;
-}
-
 int main(void) {
     /* The data is all zeros, which repeated transforms leave finite. Neither library's speed depends on the values. */
     enum { BYTES = 16 << 20, COUNT = sizeof cases / sizeof *cases };
-    CUcontext context;
     cpu_set_t processors;
     sched_getaffinity(0, sizeof processors, &processors);
-    require(cuInit(0) || cuDevicePrimaryCtxRetain(&context, 0) || cuCtxSetCurrent(context), "the start");
+    start();
     require(cuMemAlloc((CUdeviceptr *)&device_in, BYTES) || cuMemAlloc((CUdeviceptr *)&device_out, BYTES), "allocation");
     require(cuMemsetD8((CUdeviceptr)device_in, 0, BYTES), "clearing");
     host_in = fftw_malloc(BYTES);
@@ -107,8 +76,8 @@ int main(void) {
         require(cufftPlanMany(&plan, c.rank, c.n, NULL, 1, 0, NULL, 1, 0, c.type, c.batch), "planning");
         double theirs = INFINITY, ours = INFINITY;
         for (int round = 0; round < ROUNDS; round++) {
-            for (int p = 0; p < 2; p++) peer = peers[p], theirs = fmin(theirs, time_round(run_peer));
-            ours = fmin(ours, time_round(run_cufft));
+            for (int p = 0; p < 2; p++) peer = peers[p], theirs = fmin(theirs, time_round(run_peer, false));
+            ours = fmin(ours, time_round(run_cufft, true));
         }
         require(cufftDestroy(plan), "the plan's end");
         char lengths[40];
