@@ -248,10 +248,33 @@ static void follow_swaps(void) {
     }
 }
 
+/* NVIDIA's library does not check that the matrix that a product is added to has the product's pattern. */
+static void check_patterns(void) {
+    Matrix diagonal = filled(2, 2, 0), crosswise = diagonal, full = filled(2, 2, 1);
+    diagonal.at[0][0] = diagonal.at[1][1] = crosswise.at[0][1] = crosswise.at[1][0] = 3;
+    const Matrix *summands[] = {&crosswise, &full, &diagonal};
+    cusparseSpMatDescr_t a = sparse_matrix(&diagonal, CUDA_R_32F, storages[0]), c;
+    cusparseSpGEMMDescr_t plan;
+    OK(cusparseSpGEMM_createDescr(&plan));
+    for (int i = 0; i < COUNT(summands); i++) {
+        c = sparse_matrix(summands[i], CUDA_R_32F, storages[0]);
+        EQUAL(cusparseSpGEMM_compute(handle, 0, 0, &one, a, a, &one, c, CUDA_R_32F, 0, plan, &needed, buffer),
+              summands[i] == &diagonal ? 0 : UNSUPPORTED);
+    }
+    void *values;
+    OK(cusparseSpGEMM_copy(handle, 0, 0, &one, a, a, &one, c, CUDA_R_32F, 0, plan));
+    OK(cusparseSpMatGetValues(c, &values));
+    expect_numbers(values, CUDA_R_32F, (Number[]){12, 12}, 2);
+}
+
 int main(int count, char **arguments) {
     start_sparse();
     if (count > 1 && strcmp(arguments[1], "swaps") == 0) {
         follow_swaps();
+        return finish();
+    }
+    if (count > 1 && strcmp(arguments[1], "patterns") == 0) {
+        check_patterns();
         return finish();
     }
     library();

@@ -30,7 +30,7 @@ static void spmv(cudaDataType type, cudaDataType result_type, Storage storage, i
     cudaDataType compute = compute_type(type);
     Scalars s;
     choose(&s, compute);
-    Matrix a = random_matrix(37, 23, type, density), x = random_matrix(23, 1, type, 1), y = old_result(&s, 37, 1, type);
+    Matrix a = random_matrix(37, 31, type, density), x = random_matrix(31, 1, type, 1), y = old_result(&s, 37, 1, type);
     Matrix stored = apply(operation, a), wanted = product(s.alpha, &a, &x, s.beta, &y);
     cusparseSpMatDescr_t matrix = sparse_matrix(&stored, type, storage);
     cusparseDnVecDescr_t in = dense_vector(&x, type), out = dense_vector(&y, result_type);
@@ -286,6 +286,7 @@ int main(int count, char **arguments) {
         if (t < COUNT(full_types)) spgemm(type, storages[t / 2], t % 2 ? CUSPARSE_SPGEMM_DEFAULT : CUSPARSE_SPGEMM_ALG3, 0.25);
     }
     spmv(CUDA_R_32F, CUDA_R_32F, storages[0], NO_TRANSPOSE, 0);
+    spmv(CUDA_R_32F, CUDA_R_32F, storages[2], NO_TRANSPOSE, 0.95);
     spgemm(CUDA_R_32F, storages[0], CUSPARSE_SPGEMM_DEFAULT, 0);
     updated_solve(storages[0], false);
     updated_solve(storages[3], true);

@@ -26,6 +26,14 @@ class CusparseTest {
     }
 
     @Test
+    void aProductIsAddedOnlyToAMatrixWithItsPattern() {
+        Outcome outcome =
+                Command.onHeddle(program("descriptors"), "patterns").run().succeeded();
+
+        assertThat(outcome.err()).contains("exactly the product's entries");
+    }
+
+    @Test
     void analysesAndCapturedSolvesSurviveSwaps() throws Exception {
         Libraries.checkAcrossSwaps(program("descriptors"), "swaps");
     }

@@ -2,6 +2,7 @@ package dev.heddle.kernels;
 
 import dev.heddle.api.Dim3;
 import dev.heddle.api.library.PtxKernel;
+import dev.heddle.api.library.Work;
 import dev.heddle.api.library.WorkQueue;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -164,9 +165,16 @@ public final class KernelWriter {
     }
 
     public void launch(WorkQueue queue, long blocks, int threads) {
+        launchOf(blocks, threads).enqueue(queue);
+    }
+
+    /** A launch that can be repeated without writing the kernel again. */
+    public Work launchOf(long blocks, int threads) {
         long[] bits = new long[arguments.size()];
         Arrays.setAll(bits, arguments::get);
-        queue.launch(finish(threads), new Dim3(Math.toIntExact(blocks), 1, 1), new Dim3(threads, 1, 1), 0, bits);
+        PtxKernel kernel = finish(threads);
+        Dim3 grid = new Dim3(Math.toIntExact(blocks), 1, 1);
+        return queue -> queue.launch(kernel, grid, new Dim3(threads, 1, 1), 0, bits);
     }
 
     /** The kernel alone, for a caller that keeps it and passes the arguments itself. */

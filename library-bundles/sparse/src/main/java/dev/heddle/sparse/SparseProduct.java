@@ -1,5 +1,7 @@
 package dev.heddle.sparse;
 
+import dev.heddle.api.HeddleException;
+import dev.heddle.api.Status;
 import dev.heddle.api.library.DataType;
 import dev.heddle.api.library.LibraryCall;
 import dev.heddle.api.library.WorkQueue;
@@ -118,6 +120,13 @@ final class SparseProduct {
         };
         int nnz = handle.fetch(call, DataType.I32, query).getInt();
         Result.INSUFFICIENT_RESOURCES.unless(nnz >= 0);
+        boolean addsOld =
+                old.nnz() > 0 && handle.scalar(beta, old.type()) instanceof Scalar.Known known && !known.isKnownAs(0);
+        if (addsOld && (old.nnz() != nnz || countTogether(call, handle, left, right, old) != nnz)) {
+            throw new HeddleException(
+                    Status.NOT_SUPPORTED,
+                    "cusparseSpGEMM_compute needs a beta of 0, or a matrix C that has exactly the product's entries");
+        }
         product.nnz = nnz;
         c.replace(old.withNnz(nnz));
     }
@@ -144,14 +153,28 @@ final class SparseProduct {
         Sparse result = c.stored().withNnz(product.nnz);
         Conversions.requireArrays(result);
         handle.submit(call, queue -> {
-            Sparse plain = multiply(queue, Structure.narrowed(queue, left), Structure.narrowed(queue, right), result);
+            Sparse plain = multiply(queue, left, right, result);
             Structure.copyPattern(queue, plain, result);
             Elementwise.combine(queue, alpha, plain.valueVector(), false, beta, result.valueVector());
         });
     }
 
+    /** The number of places in which a product, or a matrix with as many entries, has one. */
+    private static long countTogether(LibraryCall call, Handle handle, Sparse a, Sparse b, Sparse other) {
+        Conversions.requireArrays(other);
+        LibraryCall.Query query = (queue, total) -> {
+            Array counts = Array.scratch(queue, DataType.I64, other.rows());
+            RowSource.sum(Scalar.Known.ONE, multiply(queue, a, b, other), Scalar.Known.ONE, other)
+                    .count(queue, other.type(), other.rows(), counts);
+            Structure.total(queue, other.rows(), counts, new Array(DataType.I64, total));
+        };
+        return handle.fetch(call, DataType.I64, query).getLong();
+    }
+
     /** The product in scratch memory, with the shape, base and number of entries of a result. */
-    private static Sparse multiply(WorkQueue queue, Sparse a, Sparse b, Sparse result) {
+    private static Sparse multiply(WorkQueue queue, Sparse left, Sparse right, Sparse result) {
+        Sparse a = Structure.narrowed(queue, left);
+        Sparse b = Structure.narrowed(queue, right);
         DataType compute = Types.widened(result.type());
         Sparse plain = Structure.withNarrowScratchPattern(queue, result)
                 .withValues(Array.scratch(queue, compute, result.nnz()));

@@ -11,6 +11,8 @@ import dev.heddle.kernels.Register;
 import dev.heddle.sparse.kernel.Code;
 import dev.heddle.sparse.kernel.Cursor;
 import dev.heddle.sparse.kernel.Value;
+import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -21,44 +23,44 @@ final class Elimination {
     static void solve(WorkQueue queue, Triangle triangle, Dense x) {
         Sparse a = triangle.matrix();
         Lanes lanes = Lanes.across(x.columns());
-        Code code = new Code("solve", x.type());
         boolean backwards = triangle.upper() != triangle.transposed();
-        lanes.take(
-                code,
-                code.block(),
-                x.columns(),
-                side -> code.loop(a.rows(), step -> {
-                    Register row = backwards ? code.count(a.rows() - 1).minus(step) : step;
-                    Value unknown = code.get(x, row, side).variable();
-                    Value diagonal = code.number(0).variable();
-                    code.entries(a, row, entry -> {
-                        Register column = code.column(a, entry);
-                        Value value = code.get(a.values(), entry);
-                        code.when(column.equalTo(row), () -> diagonal.set(value));
-                        if (!triangle.transposed()) {
-                            code.when(
-                                    isInside(triangle, row, column),
-                                    () -> unknown.set(unknown.minus(value.times(code.get(x, column, side)))));
-                        }
-                    });
-                    Value solved = triangle.unit() ? unknown : unknown.over(diagonal);
-                    code.set(x, row, side, solved);
-                    if (triangle.transposed()) {
-                        code.entries(a, row, entry -> {
-                            Register column = code.column(a, entry);
-                            code.when(
-                                    isInside(triangle, row, column),
-                                    () -> code.set(
-                                            x,
-                                            column,
-                                            side,
-                                            code.get(x, column, side)
-                                                    .minus(code.get(a.values(), entry)
-                                                            .times(solved))));
-                        });
-                    }
-                }));
-        code.kernel().launch(queue, lanes.groups(x.columns()), lanes.count());
+        Code.repeatable(queue, "solve", x.type(), List.of(triangle, x), code -> {
+            Consumer<Register> solveSide = side -> code.loop(a.rows(), step -> {
+                Register row = backwards ? code.count(a.rows() - 1).minus(step) : step;
+                solveRow(code, triangle, x, row, side);
+            });
+            lanes.take(code, code.block(), x.columns(), solveSide);
+            code.launch(queue, lanes.groups(x.columns()), lanes.count());
+        });
+    }
+
+    /** A row's entries gather the unknowns that have been solved, or in a transposed system pass this one on. */
+    private static void solveRow(Code code, Triangle triangle, Dense x, Register row, Register side) {
+        Sparse a = triangle.matrix();
+        Value unknown = code.get(x, row, side).variable();
+        Value diagonal = code.number(0).variable();
+        code.entries(a, row, entry -> {
+            Register column = code.column(a, entry);
+            Value value = code.get(a.values(), entry);
+            code.when(column.equalTo(row), () -> diagonal.set(value));
+            if (!triangle.transposed()) {
+                code.when(isInside(triangle, row, column), () -> {
+                    Value term = value.times(code.get(x, column, side));
+                    unknown.set(unknown.minus(term));
+                });
+            }
+        });
+        Value solved = triangle.unit() ? unknown : unknown.over(diagonal);
+        code.set(x, row, side, solved);
+        if (triangle.transposed()) {
+            code.entries(a, row, entry -> {
+                Register column = code.column(a, entry);
+                code.when(isInside(triangle, row, column), () -> {
+                    Value term = code.get(a.values(), entry).times(solved);
+                    code.set(x, column, side, code.get(x, column, side).minus(term));
+                });
+            });
+        }
     }
 
     static void lu(WorkQueue queue, Sparse a, @Nullable Boost boost, Array zeroPivot) {
@@ -141,7 +143,7 @@ final class Elimination {
                     pivot.equalTo(-1).and(firstZero.equalTo(-1)), () -> firstZero.set(row.plus(code.count(a.base()))));
         });
         code.setIndex(zeroPivot, code.literal(0), firstZero);
-        code.kernel().launch(queue, 1, 1);
+        code.launch(queue, 1, 1);
     }
 
     /** Takes a row's entries left of the diagonal in order, but for those whose column has no pivot. */

@@ -17,6 +17,15 @@ record Lanes(int count) {
         return Math.ceilDiv(columns, count);
     }
 
+    /** Runs code for the thread's column in each group. */
+    void takeAll(Code code, long columns, Consumer<Register> body) {
+        if (columns == 1) {
+            body.accept(code.literal(0));
+        } else {
+            code.loop(groups(columns), group -> take(code, group, columns, body));
+        }
+    }
+
     /** Runs code for the thread's column in a group, if there is one. */
     void take(Code code, Register group, long columns, Consumer<Register> body) {
         if (columns == 1) {

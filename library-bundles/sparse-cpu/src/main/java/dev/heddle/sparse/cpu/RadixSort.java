@@ -53,7 +53,7 @@ final class RadixSort {
                 code.setIndex(to.get(array), place, code.index(from.get(array), i));
             }
         });
-        code.kernel().launch(queue, 1, 1);
+        code.launch(queue, 1, 1);
     }
 
     /** Returns the next place for a key's digit, and moves that on. */

@@ -89,7 +89,7 @@ final class SparseProducts {
 
     private void forEachRow(WorkQueue queue, Consumer<Register> body) {
         code.runOfBlock(Math.ceilDiv(a.rows(), blocks), a.rows(), body);
-        code.kernel().launch(queue, blocks, 1);
+        code.launch(queue, blocks, 1);
     }
 
     private void terms(Register row, Term term) {

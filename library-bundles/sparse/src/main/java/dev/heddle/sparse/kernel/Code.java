@@ -1,6 +1,7 @@
 package dev.heddle.sparse.kernel;
 
 import dev.heddle.api.library.DataType;
+import dev.heddle.api.library.Work;
 import dev.heddle.api.library.WorkQueue;
 import dev.heddle.api.library.sparse.Array;
 import dev.heddle.api.library.sparse.Dense;
@@ -10,10 +11,12 @@ import dev.heddle.kernels.Cell;
 import dev.heddle.kernels.KernelWriter;
 import dev.heddle.kernels.Register;
 import dev.heddle.kernels.RegisterType;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One launch of a sparse kernel, while it is written. Arrays are read and written as numbers of one type. */
 public final class Code {
@@ -21,9 +24,20 @@ public final class Code {
 
     private static final int BLOCK = 128;
 
+    private record Key(String name, List<?> operands) {}
+
+    /** A launch that has been made, once there is one. It holds nothing to release. */
+    private static final class Remembered implements AutoCloseable {
+        private @Nullable Work launch;
+
+        @Override
+        public void close() {}
+    }
+
     private final KernelWriter kernel;
     private final DataType type;
     private final RegisterType precision;
+    private @Nullable Work launched;
 
     /** @param type that of the arithmetic */
     public Code(String name, DataType type) {
@@ -35,6 +49,29 @@ public final class Code {
     /** For a kernel that has only indices. */
     public Code(String name) {
         this(name, DataType.I32);
+    }
+
+    /**
+     * Has a kernel written and launched, or repeats the launch that was made for equal operands. Iterative solvers repeat
+     * their calls, and writing a kernel takes longer than running it on a small matrix.
+     *
+     * @param operands all that the kernel and its launch depend on
+     */
+    public static void repeatable(
+            WorkQueue queue, String name, DataType type, List<?> operands, Consumer<Code> writer) {
+        Remembered remembered = queue.cached(new Key(name, operands), Remembered.class, Remembered::new);
+        if (remembered.launch != null) {
+            remembered.launch.enqueue(queue);
+        } else {
+            Code code = new Code(name, type);
+            writer.accept(code);
+            remembered.launch = code.launched;
+        }
+    }
+
+    public void launch(WorkQueue queue, long blocks, int threads) {
+        launched = kernel.launchOf(blocks, threads);
+        launched.enqueue(queue);
     }
 
     public KernelWriter kernel() {
@@ -147,7 +184,7 @@ public final class Code {
     public void forEach(WorkQueue queue, long count, Consumer<Register> code) {
         Register index = block().times(BLOCK).plus(thread());
         when(index.lessThan(count(count)), () -> code.accept(index));
-        kernel.launch(queue, Math.ceilDiv(count, BLOCK), BLOCK);
+        launch(queue, Math.ceilDiv(count, BLOCK), BLOCK);
     }
 
     /** Launches it with a thread for each row and column, so that neighbours in the matrix's memory get neighbours. */
@@ -159,7 +196,7 @@ public final class Code {
         Register line = block().over(count(pieces));
         Register place = block().minus(line.times(count(pieces))).times(threads).plus(thread());
         when(place.lessThan(count(length)), () -> code.accept(alongRows ? line : place, alongRows ? place : line));
-        kernel.launch(queue, pieces * (alongRows ? matrix.rows() : matrix.columns()), threads);
+        launch(queue, pieces * (alongRows ? matrix.rows() : matrix.columns()), threads);
     }
 
     /** The first scalar of an element. */

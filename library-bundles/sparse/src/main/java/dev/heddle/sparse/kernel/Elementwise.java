@@ -6,6 +6,8 @@ import dev.heddle.api.library.sparse.Array;
 import dev.heddle.api.library.sparse.Dense;
 import dev.heddle.api.library.sparse.Scalar;
 import dev.heddle.api.library.sparse.Sparse;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** Kernels that treat each element of an array alike. They convert between types as they go. */
 public final class Elementwise {
@@ -13,8 +15,7 @@ public final class Elementwise {
 
     /** {@code to = alpha * from + beta * to}, where a beta of zero hides what was there. */
     public static void combine(WorkQueue queue, Scalar alpha, Dense from, boolean conjugated, Scalar beta, Dense to) {
-        Code code = new Code("combine", to.type());
-        code.forEach(queue, to, (row, column) -> {
+        Consumer<Code> writer = code -> code.forEach(queue, to, (row, column) -> {
             Value value = code.get(from, row, column);
             value = conjugated ? value.conjugate() : value;
             // Multiplying by a complex one would turn infinities into NaNs.
@@ -24,6 +25,7 @@ public final class Elementwise {
                     : code.plusScaled(value, code.scalar(beta), () -> code.get(to, row, column));
             code.set(to, row, column, value);
         });
+        Code.repeatable(queue, "combine", to.type(), List.of(alpha, from, conjugated, beta, to), writer);
     }
 
     public static void copy(WorkQueue queue, Dense from, Dense to) {
@@ -51,12 +53,12 @@ public final class Elementwise {
     /** A factor of zero clears even NaNs. */
     public static void scale(WorkQueue queue, Scalar factor, Dense matrix) {
         if (!factor.isKnownAs(1)) {
-            Code code = new Code("scale", matrix.type());
-            code.forEach(queue, matrix, (row, column) -> {
+            Consumer<Code> writer = code -> code.forEach(queue, matrix, (row, column) -> {
                 Value scaled =
                         code.plusScaled(code.number(0), code.scalar(factor), () -> code.get(matrix, row, column));
                 code.set(matrix, row, column, scaled);
             });
+            Code.repeatable(queue, "scale", matrix.type(), List.of(factor, matrix), writer);
         }
     }
 
