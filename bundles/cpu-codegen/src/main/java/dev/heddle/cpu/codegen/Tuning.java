@@ -9,11 +9,11 @@ import java.util.List;
 /**
  * What the choices between equivalent code go by.
  *
- * @param size the kernel's length, in instructions of the kernel IR
+ * @param size the kernel's length, in instructions and branch arguments of the kernel IR
  * @param effort draft, compact or full
  */
 record Tuning(CpuLevel level, int size, Target.Effort effort) {
-    private static final int MOST_SHORT_SIZE = 1200;
+    private static final int MOST_SHORT_SIZE = 1500;
     private static final int MATRIX_PRODUCT_SIZE = 40;
 
     /** Drafts and other code cannot share an object, so one long kernel makes drafts of all. */
@@ -27,9 +27,14 @@ record Tuning(CpuLevel level, int size, Target.Effort effort) {
     }
 
     static int sizeOf(Routine routine) {
-        return routine.instructions().stream()
-                .mapToInt(instruction -> instruction.op() == Op.MATRIX_PRODUCT ? MATRIX_PRODUCT_SIZE : 1)
+        int arguments = routine.blocks().stream()
+                .flatMap(block -> block.edges().stream())
+                .mapToInt(edge -> edge.arguments().size())
                 .sum();
+        return arguments
+                + routine.instructions().stream()
+                        .mapToInt(instruction -> instruction.op() == Op.MATRIX_PRODUCT ? MATRIX_PRODUCT_SIZE : 1)
+                        .sum();
     }
 
     /** Whether faster but longer code is worth its compile time. */
