@@ -12,7 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
-/** NVML's program, which also passes on NVIDIA's library. */
+/** NVML's program, which can also be run on NVIDIA's library. */
 class NvmlTest {
     private static Path program() {
         return Libraries.program("nvml/nvml.c", "libnvidia-ml.so.1");

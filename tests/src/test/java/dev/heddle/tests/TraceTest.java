@@ -143,6 +143,23 @@ class TraceTest {
     }
 
     @Test
+    void aProgramWithoutCudaLeavesAnEmptyTimeline() throws IOException {
+        Path timeline = folder.resolve("timeline.json");
+
+        traced(timeline).arguments("true").run().succeeded();
+
+        assertThat(events(timeline)).isEmpty();
+    }
+
+    @Test
+    void aTraceThatCannotBeMadeStopsTheRunAtOnce() {
+        Outcome outcome = traced(folder).arguments("echo", "ran").run().exitedWith(1);
+
+        assertThat(outcome.err()).isEqualTo("heddle: cannot write the trace " + folder + "\n");
+        assertThat(outcome.out()).isEmpty();
+    }
+
+    @Test
     void aTraceThatCannotBeWrittenCostsOnlyAMessage() {
         Outcome outcome = traced("/dev/full").in(folder).arguments(program()).run();
 

@@ -18,8 +18,11 @@ record Entry(Track track, String kind, String name, String details, String outco
             return new Track(number, "thread " + number);
         }
 
-        static Track ofStream(int device, long stream) {
-            return new Track(FIRST_STREAM + stream, "device " + device + " stream " + stream);
+        /** A library's work has a track of its own, since it spans the kernels that it launches. */
+        static Track ofStream(int device, long stream, boolean ofLibraries) {
+            return new Track(
+                    FIRST_STREAM + 2 * stream + (ofLibraries ? 1 : 0),
+                    "device " + device + " stream " + stream + (ofLibraries ? " libraries" : ""));
         }
     }
 }

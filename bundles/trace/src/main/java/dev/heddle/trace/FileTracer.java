@@ -32,6 +32,7 @@ final class FileTracer implements Tracer {
     private final FailedModules failedModules;
     private final Map<Path, TraceFile> files = new ConcurrentHashMap<>();
     private final Map<String, ApiListing> listings = new ConcurrentHashMap<>();
+    private final Map<Entry.Track, Long> lastEnds = new ConcurrentHashMap<>();
     private volatile boolean ending;
 
     FileTracer(Host host) {
@@ -89,8 +90,13 @@ final class FileTracer implements Tracer {
 
     @Override
     public void activity(Activity done) {
-        Entry.Track track = Entry.Track.ofStream(done.device(), done.stream());
-        add(new Entry(track, done.kind(), done.name(), done.details(), "", done.start(), done.end()));
+        Entry.Track track =
+                Entry.Track.ofStream(done.device(), done.stream(), done.kind().equals("library"));
+        // A device's times are a little off on the host's clock, and Perfetto drops a slice that overlaps another.
+        long start = Math.max(done.start(), lastEnds.getOrDefault(track, done.start()));
+        long end = Math.max(done.end(), start);
+        lastEnds.put(track, end);
+        add(new Entry(track, done.kind(), done.name(), done.details(), "", start, end));
     }
 
     @Override

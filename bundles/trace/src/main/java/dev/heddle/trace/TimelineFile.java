@@ -72,7 +72,7 @@ final class TimelineFile implements TraceFile {
             return;
         }
         try (FileLock _ = file.getChannel().lock()) {
-            if (file.length() == 0) {
+            if (file.length() == 0 || isEmptyArray()) {
                 batch.setCharAt(0, '[');
                 file.seek(0);
             } else {
@@ -82,6 +82,12 @@ final class TimelineFile implements TraceFile {
         } finally {
             batch.setLength(0);
         }
+    }
+
+    /** As heddle run leaves it, so that a program that never uses CUDA has a timeline too. */
+    private boolean isEmptyArray() throws IOException {
+        seekEnd();
+        return file.getFilePointer() == 1;
     }
 
     /** Goes to the bracket that closes the array. */

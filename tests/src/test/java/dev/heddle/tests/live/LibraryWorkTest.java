@@ -21,7 +21,7 @@ class LibraryWorkTest {
     @TempDir
     private Path folder;
 
-    /** It also passes on NVIDIA's libraries. */
+    /** It can also be run on NVIDIA's libraries. */
     private static Path graphs() {
         return Libraries.program("library/graphs.c", "libcublas.so.13", "libcufft.so.12");
     }
