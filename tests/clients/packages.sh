@@ -21,6 +21,8 @@ use() {
         numba) cuda=12.8 packages=(numba-cuda=0.5.0 numba=0.61.0 numpy=2.1 python=3.11 cffi cuda-nvcc-impl cuda-nvrtc) ;;
         openmm) cuda=13.0 packages=(openmm=8.6.1 python=3.12) ;;
         pycuda) cuda=12.9 packages=(pycuda=2025.1.2 python=3.12 cuda-nvcc-impl) ;;
+        # Triton compiles C that includes cuda.h, which its package does not bring.
+        torch) cuda=12.9 packages=('pytorch=2.10.0=cuda129*' python=3.13 numpy cuda-cudart-dev) ;;
     esac
     # Without an NVIDIA driver on the machine, conda would refuse these builds.
     CONDA_OVERRIDE_CUDA=$cuda install_from_conda "client-$1" "The checks of clients need it" \
