@@ -58,6 +58,18 @@ void run() {
     costs.expect("costs", wanted);
     dx.expect("gradients", wanted_dx);
     OK(cudnnSetCTCLossDescriptor_v8(descriptor, CUDNN_DATA_FLOAT, CUDNN_LOSS_NORMALIZATION_SOFTMAX, CUDNN_PROPAGATE_NAN, 5));
+
+    SCENE("CTC of probabilities");
+    OK(cudnnSetCTCLossDescriptor(descriptor, CUDNN_DATA_FLOAT));
+    Tensor probabilities = FLOAT_NCHW.input(x.dims);
+    probabilities.set([&](int i) {
+        const double *scores = &x.values[i / classes * classes];
+        return exp(x.values[i]) / (exp(scores[0]) + exp(scores[1]) + exp(scores[2]));
+    });
+    costs.poison();
+    OK(cudnnGetCTCLossWorkspaceSize(cudnn, x.descriptor, dx.descriptor, labels.data(), label_lengths.data(), input_lengths.data(), algorithm, descriptor, &bytes));
+    OK(cudnnCTCLoss(cudnn, x.descriptor, probabilities.data, labels.data(), label_lengths.data(), input_lengths.data(), costs.data, dx.descriptor, dx.data, algorithm, descriptor, device_memory(bytes), bytes));
+    costs.expect("costs", wanted);
     OK(cudnnDestroyCTCLossDescriptor(descriptor));
 }
 

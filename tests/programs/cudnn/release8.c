@@ -5,7 +5,8 @@ enum { BAD_PARAM = 3, NOT_SUPPORTED = 9 };
 
 size_t cudnnGetVersion(void);
 const char *cudnnGetErrorString(int status);
-int cudnnOpsInferVersionCheck(void);
+int cudnnOpsInferVersionCheck(void), cudnnCnnInferVersionCheck(void), cudnnAdvInferVersionCheck(void);
+int cudnnOpsTrainVersionCheck(void), cudnnCnnTrainVersionCheck(void), cudnnAdvTrainVersionCheck(void);
 int cudnnCreateTensorDescriptor(void **descriptor);
 int cudnnSetTensorNdDescriptor(void *descriptor, int type, int rank, const int *sizes, const int *strides);
 
@@ -13,7 +14,8 @@ int main(void) {
     const int ones[9] = {1, 1, 1, 1, 1, 1, 1, 1, 1};
     void *tensor;
     EQUAL(cudnnGetVersion() / 100, 89);
-    OK(cudnnOpsInferVersionCheck());
+    OK(cudnnOpsInferVersionCheck() | cudnnCnnInferVersionCheck() | cudnnAdvInferVersionCheck());
+    OK(cudnnOpsTrainVersionCheck() | cudnnCnnTrainVersionCheck() | cudnnAdvTrainVersionCheck());
     OK(strcmp(cudnnGetErrorString(BAD_PARAM), "CUDNN_STATUS_BAD_PARAM"));
     OK(cudnnCreateTensorDescriptor(&tensor));
     OK(cudnnSetTensorNdDescriptor(tensor, 0, 4, ones, ones));

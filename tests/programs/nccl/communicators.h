@@ -9,6 +9,7 @@ inline void expect_place(ncclComm_t comm, int rank, int size, int device) {
     ncclResult_t error = ncclInternalError;
     if (OK(ncclCommUserRank(comm, &found))) EQUAL(found, rank);
     if (OK(ncclCommCount(comm, &found))) EQUAL(found, size);
+    if (OK(pncclCommCount(comm, &found))) EQUAL(found, size);
     if (OK(ncclCommCuDevice(comm, &found))) EQUAL(found, device);
     if (OK(ncclCommGetAsyncError(comm, &error))) OK(error);
 }

@@ -1,4 +1,4 @@
-// Tests NCCL against plain reference code. NVIDIA's library passes them too.
+// Tests NCCL against plain reference code. It needs nothing of Heddle's, so it can run on NVIDIA's library too.
 // Usage: nccl                   each device is a rank
 //        nccl RANK COUNT FILE   one rank in each process; the first leaves the identifier in the file
 #include "collectives.h"
