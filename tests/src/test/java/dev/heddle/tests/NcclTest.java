@@ -15,7 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** NCCL's programs. The main one also passes on NVIDIA's library. */
+/** NCCL's programs, on the CPU and through the stand-in for RCCL. */
 class NcclTest {
     private static final String TWO_GPUS = "gfx1100,gfx1100";
 
