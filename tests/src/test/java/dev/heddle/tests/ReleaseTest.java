@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.tests.support.Checkout;
 import dev.heddle.tests.support.Command;
+import dev.heddle.tests.support.Libraries;
 import dev.heddle.tests.support.Programs;
 import dev.heddle.tests.support.Running;
 import java.io.IOException;
@@ -86,6 +87,14 @@ class ReleaseTest {
     @Test
     void anNvccBinaryRuns() {
         heddle("run", Programs.cuda("runtime/polynomial.cu")).run().succeeded();
+    }
+
+    /** Both bring libraries, whose needs played no part in trimming the Java runtime. */
+    @Test
+    void aLibraryAndTheJsonReportWork() {
+        Path transform = Libraries.program("live/transform.c", "libcufft.so.12");
+        assertThat(heddle("run", transform).run().succeeded().lines()).containsExactly("-2+2i");
+        assertThat(heddle("check", "--json", transform).run().succeeded().out()).contains("cufftExecC2C");
     }
 
     @Test
