@@ -3,7 +3,7 @@
 
 #include <cstring>
 
-constexpr unsigned THREADS = 64, BLOCKS = 3, STEPS = 700;
+constexpr unsigned THREADS = 64, BLOCKS = 3, STEPS = 1600;
 
 __host__ __device__ unsigned mixed(unsigned long long value) { return unsigned(value) ^ unsigned(value >> 32) * 31; }
 

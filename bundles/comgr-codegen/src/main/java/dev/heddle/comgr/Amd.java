@@ -16,6 +16,7 @@ import dev.heddle.ir.llvm.LlvmModule;
 import dev.heddle.ir.llvm.LlvmType;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -31,6 +32,12 @@ record Amd(Processor processor, Target target, Job.Product object, Supplier<Work
         implements Vendor<AmdKernel> {
     /** The instructions from which a kernel is taken to be unrolled already. */
     private static final int LONG_KERNEL = 1000;
+
+    /**
+     * The instructions from which only LLVM's back end optimises. The passes before it would take a third of the time to
+     * make code that NVIDIA's compiler has optimised already a few percent shorter, and often need more registers.
+     */
+    private static final int VERY_LONG_KERNEL = 3000;
 
     private static final LlvmType ARGUMENT_POINTER = Pointers.inSpace(4);
 
@@ -107,11 +114,18 @@ record Amd(Processor processor, Target target, Job.Product object, Supplier<Work
         return workers.get().compile(new Job(processor.targetId(), options, product, List.of(text)));
     }
 
-    /** A long kernel's loops have been unrolled and reduced in strength, and doing so again only adds registers. */
     private List<String> effort(List<AmdKernel> kernels) {
-        return kernels.stream()
-                        .anyMatch(kernel -> routine(kernel).instructions().size() >= LONG_KERNEL)
-                ? List.of("-O2", "-fno-unroll-loops", "-mllvm", "-disable-lsr")
-                : List.of("-O3");
+        IntSummaryStatistics lengths = kernels.stream()
+                .mapToInt(kernel -> routine(kernel).instructions().size())
+                .summaryStatistics();
+        if (lengths.getMax() < LONG_KERNEL) {
+            return List.of("-O3");
+        }
+        // A long kernel's loops have been unrolled and reduced in strength, and doing so again only adds registers.
+        List<String> options = new ArrayList<>(List.of("-O2", "-fno-unroll-loops", "-mllvm", "-disable-lsr"));
+        if (lengths.getMin() >= VERY_LONG_KERNEL) {
+            options.addAll(List.of("-Xclang", "-disable-llvm-passes"));
+        }
+        return options;
     }
 }

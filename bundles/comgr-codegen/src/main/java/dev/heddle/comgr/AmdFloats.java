@@ -80,6 +80,11 @@ final class AmdFloats {
         return kernelFlushes ? modeSwitch.write(Op.FADD, Type.B32, FloatMode.IEEE, a, b) : code.binary("fadd", a, b);
     }
 
+    /** Assembly that runs in the mode that keeps subnormals. */
+    String keepingSubnormals(String assembly) {
+        return modeSwitch.enclose(FloatMode.IEEE, assembly);
+    }
+
     private Operand rounded(Instruction instruction) {
         Subnormals.Need need = subnormals.need(instruction);
         boolean flush = need == Subnormals.Need.NOTHING ? kernelFlushes : need == Subnormals.Need.FLUSH;

@@ -31,7 +31,9 @@ record AmdWarp(LlvmFunction code, Values values, AmdFloats floats, Processor pro
 
     static boolean claims(Instruction instruction, Processor processor) {
         return instruction.attribute() instanceof MatrixProduct product
-                && (processor.isCdna() ? Mfma.claims(product) : Wmma.claims(product, processor));
+                && (processor.isCdna()
+                        ? Mfma.claims(product)
+                        : Wmma.claims(product, processor) || HalfProductLoop.claims(product, processor));
     }
 
     Operand write(Instruction instruction) {
@@ -66,8 +68,15 @@ record AmdWarp(LlvmFunction code, Values values, AmdFloats floats, Processor pro
         return code.call(I64, "llvm.amdgcn.ballot.i64", vote);
     }
 
-    /** C is added afterwards, which saves bringing it into the hardware's layout. */
     private Operand multiply(Instruction instruction) {
+        List<Operand> sums = HalfProductLoop.claims(instruction.attribute(MatrixProduct.class), processor)
+                ? new HalfProductLoop(instruction).write(code, values, floats, laneInWave())
+                : onMatrixUnit(instruction);
+        return Words.join(code, sums, sums.size());
+    }
+
+    /** C is added afterwards, which saves bringing it into the hardware's layout. */
+    private List<Operand> onMatrixUnit(Instruction instruction) {
         MatrixProduct product = instruction.attribute(MatrixProduct.class);
         List<Operand> elements = processor.isCdna()
                 ? new Mfma(code, values, this, processor).multiply(instruction)
@@ -81,7 +90,7 @@ record AmdWarp(LlvmFunction code, Values values, AmdFloats floats, Processor pro
                             ? code.binary("add", element, values.integer(addend))
                             : floats.add(code.asFloat(element), values.floating(addend)));
         }
-        return Words.join(code, sums, sums.size());
+        return sums;
     }
 
     private Operand firstLane(Operand value) {

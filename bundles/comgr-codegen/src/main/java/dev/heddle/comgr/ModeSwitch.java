@@ -47,8 +47,12 @@ record ModeSwitch(LlvmFunction code, Processor processor, boolean kernelFlushes)
             case FROM_UNSIGNED -> "v_cvt_f32_u32 $0, $1";
             default -> throw new IllegalArgumentException(op + " is not one instruction");
         };
-        String text = String.join("\n\t", processor.isCdna() ? onCdna(mode, operation) : onRdna(mode, operation));
-        return InlineAssembly.pure(code, result, text, "=v" + ",v".repeat(operands.length), operands);
+        return InlineAssembly.pure(
+                code, result, enclose(mode, operation), "=v" + ",v".repeat(operands.length), operands);
+    }
+
+    String enclose(FloatMode mode, String assembly) {
+        return String.join("\n\t", processor.isCdna() ? onCdna(mode, assembly) : onRdna(mode, assembly));
     }
 
     /** Two writes to the mode register must be two instructions apart, and LLVM sees no hazards in assembly. */

@@ -17,6 +17,14 @@ public final class InlineAssembly {
                 result, call(result, "asm", text, constraints, inputs) + " nounwind willreturn memory(none)");
     }
 
+    /** Code that exchanges values between lanes and touches no memory. It stays with the threads that run it. */
+    public static Operand collective(
+            LlvmFunction code, LlvmType result, String text, String constraints, Operand... inputs) {
+        return code.emit(
+                result,
+                call(result, "asm", text, constraints, inputs) + " nounwind convergent willreturn memory(none)");
+    }
+
     /** Code that stays where it is among memory accesses, and with the threads that run it. */
     public static Operand pinned(
             LlvmFunction code, LlvmType result, String text, String constraints, Operand... inputs) {
@@ -31,6 +39,7 @@ public final class InlineAssembly {
 
     private static String call(LlvmType result, String kind, String text, String constraints, Operand... inputs) {
         String arguments = Arrays.stream(inputs).map(Operand::toString).collect(Collectors.joining(", "));
-        return "call %s %s %s, \"%s\"(%s)".formatted(result, kind, LlvmModule.quoted(text), constraints, arguments);
+        return "call " + result + " " + kind + " " + LlvmModule.quoted(text) + ", \"" + constraints + "\"(" + arguments
+                + ")";
     }
 }
