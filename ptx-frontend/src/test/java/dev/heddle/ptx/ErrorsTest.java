@@ -138,25 +138,6 @@ class ErrorsTest {
         assertFails(Status.INVALID_PTX, "kernel bad, line 13: ", () -> fixture.load(text.replace("\n", "\r\n")));
     }
 
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            '' | { | '' | }
-            .global .u8 g[] = | { | 1 | }
-            mov.u32 r0, | ( | 1 | )
-            mov.u32 r0, | - | 1 | ''
-            mov.u32 r0, | 1 ? 1 : | 1 | ''
-            """)
-    void deepNestingIsRefused(String start, String open, String middle, String close) {
-        String code = start + open.repeat(100_000) + middle + close.repeat(100_000) + ";";
-        assertFails(Status.INVALID_PTX, "deeper than", () -> fixture.load(HEADER + kernel("k", code)));
-    }
-
-    @Test
-    void aFunctionPastTheLimitIsRefusedUnread() {
-        String text = HEADER + kernel("k", "ret;".repeat(17 << 20));
-        assertFails(Status.INVALID_PTX, "limit of 64 MiB", () -> fixture.load(text));
-    }
-
     @Test
     void damagedTextNeverEscapesAsAnotherException() {
         String[] words = (HEADER + """

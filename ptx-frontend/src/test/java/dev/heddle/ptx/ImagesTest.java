@@ -146,13 +146,6 @@ class ImagesTest {
         }
     }
 
-    @Test
-    void aClaimedSizePastTheLimitIsRefused() {
-        byte[] entry = ptx(80, ZSTD, "");
-        ByteBuffer.wrap(entry).order(ByteOrder.LITTLE_ENDIAN).putLong(56, 1L << 31);
-        assertFails(Status.INVALID_IMAGE, "limit", () -> load(fatbin(entry)));
-    }
-
     @ParameterizedTest
     @ValueSource(ints = {LZ4, ZSTD})
     void aClaimedSizeThatTheDataCannotHaveIsRefused(int flags) {

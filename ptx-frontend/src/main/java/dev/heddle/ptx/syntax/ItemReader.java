@@ -30,6 +30,7 @@ public final class ItemReader {
     private final OperandReader operands = new OperandReader();
     private final StrictParser parser;
     private final int offset;
+    private int nameCount;
 
     private ItemReader(byte[] text, int start, int end, int line) {
         if (end - start > Limits.ITEM_BYTES) {
@@ -113,10 +114,11 @@ public final class ItemReader {
         throw PtxErrors.invalid(line, "this directive needs a label");
     }
 
-    private static List<String> targets(TargetsContext list) {
+    private List<String> targets(TargetsContext list) {
         List<String> names = new ArrayList<>();
         for (DeclaratorContext target : list.declarator()) {
-            names.addAll(Declaration.names(target.start.getText(), DeclarationReader.range(target, Limits.NAMES)));
+            names.addAll(
+                    counted(Declaration.names(target.start.getText(), DeclarationReader.range(target, Limits.NAMES))));
         }
         return names;
     }
@@ -127,8 +129,8 @@ public final class ItemReader {
         List<Declaration> declarations = new ArrayList<>();
         do {
             DeclaratorContext declarator = parser.declarator();
-            declarations.addAll(reader.declare(declarator, parser.accept("=") ? initializer(1) : null)
-                    .expanded());
+            Declaration declaration = reader.declare(declarator, parser.accept("=") ? initializer(1) : null);
+            declarations.addAll(counted(declaration.expanded()));
         } while (parser.accept(","));
         parser.expect(";");
         return declarations;
@@ -147,6 +149,16 @@ public final class ItemReader {
             parser.expect("}");
         }
         return new Operand.Vector(elements);
+    }
+
+    /** A few bytes such as {@code name<1000>} make many names, so the limit on text does not bound them. */
+    private <T> List<T> counted(List<T> names) {
+        nameCount += names.size();
+        if (nameCount > Limits.SYMBOLS) {
+            throw PtxErrors.invalid(
+                    parser.getCurrentToken().getLine(), "a function passes the limit of " + Limits.SYMBOLS + " names");
+        }
+        return names;
     }
 
     private void checkDepth(int depth) {

@@ -20,7 +20,7 @@ public final class Limits {
     /** Of the variables that one {@code name<n>} declares, and of the labels that it lists. */
     public static final int NAMES = 1 << 10;
 
-    /** Of the kernels, functions, variables and aliases of one PTX text. */
+    /** Of the kernels, functions, variables and aliases of one PTX text, and of the names in one function. */
     public static final int SYMBOLS = 1 << 20;
 
     public static final long VARIABLE_BYTES = 1L << 40;
