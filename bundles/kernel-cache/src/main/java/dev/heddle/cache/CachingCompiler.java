@@ -46,7 +46,7 @@ final class CachingCompiler implements KernelCompiler {
             return cached.get();
         }
         Job job = new Job(kernel, target);
-        CompletableFuture<byte[]> earlier = running.putIfAbsent(job.key, job.result);
+        CompletableFuture<byte[]> earlier = running.putIfAbsent(job.identity, job.result);
         if (earlier == null) {
             job.start();
         }
@@ -98,12 +98,18 @@ final class CachingCompiler implements KernelCompiler {
         private final Kernel kernel;
         private final Target target;
         private final String key;
+        private final String build = host.buildId();
+
+        /** A request that comes after a bundle's update must not wait for the old generator's code. */
+        private final String identity;
+
         private final CompletableFuture<byte[]> result = new CompletableFuture<>();
 
         Job(Kernel kernel, Target target) {
             this.kernel = kernel;
             this.target = target;
             this.key = keyOf(kernel, target);
+            this.identity = build + " " + key;
         }
 
         void start() {
@@ -127,7 +133,7 @@ final class CachingCompiler implements KernelCompiler {
             try {
                 // An earlier job may have ended between the caller's miss and the start of this one.
                 byte[] code = cached(kernel, target).orElseGet(this::generate);
-                running.remove(key);
+                running.remove(identity);
                 result.complete(code);
             } catch (RuntimeException | Error e) {
                 fail(e);
@@ -136,7 +142,6 @@ final class CachingCompiler implements KernelCompiler {
 
         private byte[] generate() {
             long start = System.nanoTime();
-            String build = host.buildId();
             CodeGenerator generator = host.service(CodeGenerator.class, target.generator());
             byte[] code = generator.compile(List.of(kernel.lower()), target, CodeGenerator.Stage.OBJECT);
             // After a bundle's update, the old generator's code must not pass for the new one's.
@@ -151,7 +156,7 @@ final class CachingCompiler implements KernelCompiler {
             if (traced) {
                 host.service(Tracer.class).failedToCompile(kernel);
             }
-            running.remove(key);
+            running.remove(identity);
             result.completeExceptionally(cause);
         }
     }
