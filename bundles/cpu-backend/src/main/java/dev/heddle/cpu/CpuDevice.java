@@ -7,7 +7,6 @@ import dev.heddle.api.backend.LiveMemory;
 import dev.heddle.api.backend.LoadedKernel;
 import dev.heddle.api.backend.Queue;
 import dev.heddle.api.backend.VirtualMemory;
-import dev.heddle.api.codegen.BlockShape;
 import dev.heddle.api.codegen.Target;
 import dev.heddle.api.frontend.Kernel;
 import dev.heddle.api.os.Platform;
@@ -133,7 +132,7 @@ final class CpuDevice implements Device {
 
     @Override
     public List<Target> generalTargets(int stackBytes) {
-        return List.of(new Target("cpu", toolchain.level().processor(), new BlockShape.Any(), stackBytes));
+        return toolchain.generalTargets(stackBytes);
     }
 
     @Override

@@ -28,6 +28,25 @@ final class CpuKernel implements LoadedKernel {
         Toolchain checkedBy(Sanitizer checker) {
             return new Toolchain(host, level, specialising, Target.Effort.CHECKED, checker);
         }
+
+        Target target(BlockShape block, int stackBytes, Target.Effort chosen) {
+            return new Target("cpu", level.processor(), block, stackBytes, Target.Dispatch.WHOLE, chosen);
+        }
+
+        /** The effort for code that nothing will replace. */
+        Target.Effort lastingEffort() {
+            return effort == Target.Effort.PROMPT ? Target.Effort.FULL : effort;
+        }
+
+        /** What a first launch takes from the cache if it has no code for its own shape. */
+        List<Target> generalTargets(int stackBytes) {
+            if (specialising == Specialising.NEVER) {
+                return List.of(target(new BlockShape.Any(), stackBytes, lastingEffort()));
+            }
+            return specialising == Specialising.AUTO && effort == Target.Effort.PROMPT
+                    ? List.of(target(new BlockShape.Any(), stackBytes, effort))
+                    : List.of();
+        }
     }
 
     /** A kernel that is launched with more shapes than this gets the variant for any shape. */
@@ -82,7 +101,7 @@ final class CpuKernel implements LoadedKernel {
     private Variant create(Dim3 block) {
         BlockShape exact = new BlockShape.Exactly(block);
         if (toolchain.specialising() == Specialising.ALWAYS) {
-            return new Variant(block, compile(exact, lastingEffort()), false);
+            return new Variant(block, compile(exact, toolchain.lastingEffort()), false);
         }
         if (toolchain.specialising() == Specialising.NEVER) {
             return new Variant(block, unrestricted(), false);
@@ -108,11 +127,6 @@ final class CpuKernel implements LoadedKernel {
         return new Variant(block, code, code.draftSize() > 0);
     }
 
-    /** The effort for code that nothing will replace. */
-    private Target.Effort lastingEffort() {
-        return toolchain.effort() == Target.Effort.PROMPT ? Target.Effort.FULL : toolchain.effort();
-    }
-
     private synchronized MachineCode general() {
         if (general == null) {
             general = compile(new BlockShape.Any(), Target.Effort.PROMPT);
@@ -122,7 +136,7 @@ final class CpuKernel implements LoadedKernel {
 
     private synchronized MachineCode unrestricted() {
         if (unrestricted == null) {
-            unrestricted = compile(new BlockShape.Any(), lastingEffort());
+            unrestricted = compile(new BlockShape.Any(), toolchain.lastingEffort());
         }
         return unrestricted;
     }
@@ -141,7 +155,7 @@ final class CpuKernel implements LoadedKernel {
     }
 
     private Target target(BlockShape block, Target.Effort effort) {
-        return new Target("cpu", toolchain.level().processor(), block, stackBytes, Target.Dispatch.WHOLE, effort);
+        return toolchain.target(block, stackBytes, effort);
     }
 
     private synchronized MachineCode load(byte[] object) {

@@ -6,7 +6,7 @@ package dev.heddle.api.codegen;
  * @param generator the {@link CodeGenerator}'s name: {@code cpu}, {@code comgr} or {@code nvptx}
  * @param processor such as {@code avx512}, {@code gfx90a:xnack-} or {@code sm_90}
  * @param stackBytes each thread's room for recursion and {@code alloca}, as a program would ask for it
- * @param dispatch how the code will be launched; only {@code comgr} takes anything but {@link Dispatch#WHOLE}
+ * @param dispatch how the code will be launched; only {@code comgr} tells the ways apart
  * @param effort only {@code cpu} tells the two apart
  */
 public record Target(

@@ -68,7 +68,8 @@ final class Precompile implements Callable<Integer> {
                 .distinct()
                 .toList();
         if (targets.isEmpty()) {
-            throw new HeddleException(Status.NOT_SUPPORTED, "the " + name + " backend needs no compiled kernels");
+            throw new HeddleException(
+                    Status.NOT_SUPPORTED, "with these settings the " + name + " backend would use no precompiled code");
         }
         return targets;
     }
