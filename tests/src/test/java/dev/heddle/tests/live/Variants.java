@@ -39,7 +39,7 @@ final class Variants {
             return edited(bundle, (headers, entries) -> {
                 headers.putValue("Original-Activator", headers.getValue("Bundle-Activator"));
                 headers.putValue("Bundle-Activator", Marking.class.getName());
-                headers.putValue("DynamicImport-Package", "dev.heddle.api,dev.heddle.api.*");
+                headers.putValue("DynamicImport-Package", "org.osgi.framework,dev.heddle.api,dev.heddle.api.*");
                 headers.putValue("Mark", Integer.toString(mark));
                 entries.put(activator, code.readAllBytes());
             });
