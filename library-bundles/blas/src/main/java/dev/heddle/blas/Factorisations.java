@@ -179,16 +179,8 @@ final class Factorisations {
             long info,
             long infos,
             long batch) {
-        report(
-                info,
-                isOperation(operation),
-                m >= 0,
-                n >= 0,
-                sides >= 0,
-                true,
-                lda >= Math.max(m, 1),
-                true,
-                ldb >= Math.max(m, 1));
+        // These are not the arguments' positions, but what NVIDIA reports.
+        report(info, m >= 0, sides >= 0, n >= 0, true, lda >= Math.max(m, 1), true, ldb >= Math.max(m, 1));
         Result.NOT_SUPPORTED.unless(operation == AS_IS && m >= n);
         Problem problem = Checks.checked(new Problem.Builder(Routine.GELS, type)
                 .batch(batch)

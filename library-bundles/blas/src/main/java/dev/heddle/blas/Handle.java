@@ -23,8 +23,6 @@ public final class Handle {
         }
     }
 
-    private static final int WORKSPACE_ALIGNMENT = 256;
-
     private final int[] settings = new int[Setting.values().length];
     private volatile long stream;
 
@@ -60,9 +58,7 @@ public final class Handle {
     }
 
     /** A program gives a workspace so that captured calls allocate nothing. Scratch memory from the driver is safe there too. */
-    static void setWorkspace(LibraryCall call, Handle handle, long workspace, long bytes) {
-        Result.INVALID_VALUE.unless(workspace % WORKSPACE_ALIGNMENT == 0);
-    }
+    static void setWorkspace(LibraryCall call, Handle handle, long workspace, long bytes) {}
 
     long stream() {
         return stream;

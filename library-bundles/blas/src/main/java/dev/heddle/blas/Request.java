@@ -10,6 +10,7 @@ import static dev.heddle.api.library.blas.Parameter.TRANSPOSE;
 
 import dev.heddle.api.library.DataType;
 import dev.heddle.api.library.blas.Immediate;
+import dev.heddle.api.library.blas.Operand;
 import dev.heddle.api.library.blas.Parameter;
 import dev.heddle.api.library.blas.Problem;
 import dev.heddle.api.library.blas.Routine;
@@ -90,16 +91,7 @@ final class Request {
             switch (parameter.kind()) {
                 case OPTION -> builder.set(parameter, option(parameter, word, computed));
                 case SIZE -> builder.set(parameter, word);
-                case SCALAR -> {
-                    DataType type = types.apply(parameter);
-                    boolean known =
-                            handle.hasScalarsOnHost() && parameter != RESULT && !routine.has(POINT_X) && word != 0;
-                    builder.set(
-                            parameter,
-                            known
-                                    ? Immediate.read(type, word, parameter == ROTATION ? 5 : 1)
-                                    : Stored.strided(type, word, 1, 0));
-                }
+                case SCALAR -> builder.set(parameter, scalar(handle, parameter, types.apply(parameter)));
                 default -> builder.set(parameter, stored(parameter, types.apply(parameter)));
             }
         }
@@ -113,6 +105,18 @@ final class Request {
             return value;
         }
         return routine.isRankUpdate() ? routine.mirroring() : computed.isComplex() ? value : TRANSPOSE;
+    }
+
+    private Operand scalar(Handle handle, Parameter parameter, DataType type) {
+        long address = words[positionOf(parameter)];
+        // cuSOLVER transposes with geam, and gives it no second factor.
+        if (address == 0 && routine == Routine.GEAM && parameter == Parameter.BETA) {
+            return Immediate.of(type, 0, 0);
+        }
+        boolean known = handle.hasScalarsOnHost() && parameter != RESULT && !routine.has(POINT_X) && address != 0;
+        return known
+                ? Immediate.read(type, address, parameter == ROTATION ? 5 : 1)
+                : Stored.strided(type, address, 1, 0);
     }
 
     private Stored stored(Parameter parameter, DataType type) {

@@ -15,6 +15,8 @@ final class Transfers {
             long to,
             long toStep,
             long... stream) {
+        // NVIDIA leaves a negative length for the copy to refuse.
+        Result.MAPPING_ERROR.unless(n >= 0);
         if (fromStep == 1 && toStep == 1) {
             matrix(call, n, 1, elementBytes, from, Math.max(n, 1), to, Math.max(n, 1), stream);
         } else {

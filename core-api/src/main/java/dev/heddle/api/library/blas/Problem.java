@@ -97,6 +97,30 @@ public final class Problem {
         return part.build();
     }
 
+    /** Keeps a range of one size. An operand moves along each of its axes that gets shorter. */
+    public Problem slice(Parameter size, long from, long to) {
+        if (to - from == get(size)) {
+            return this;
+        }
+        Problem shortened = toBuilder().set(size, to - from).build();
+        Problem.Builder moved = shortened.toBuilder();
+        for (Parameter parameter : routine().operands()) {
+            if (parameter.hasStep()) {
+                Stored stored = stored(parameter);
+                Shape whole = shape(parameter);
+                Shape part = shortened.shape(parameter);
+                long rows = part.rows() == whole.rows() ? 0 : from;
+                long columns = part.columns() == whole.columns() ? 0 : from;
+                long step = stored.step();
+                long elements = parameter.kind() == Parameter.Kind.MATRIX
+                        ? rows + columns * step
+                        : step >= 0 ? rows * step : (whole.rows() - rows - part.rows()) * -step;
+                moved.set(parameter, stored.shifted(elements));
+            }
+        }
+        return moved.build();
+    }
+
     public Routine routine() {
         return values.routine;
     }

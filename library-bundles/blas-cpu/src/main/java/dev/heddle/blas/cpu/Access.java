@@ -31,6 +31,19 @@ final class Access {
         pitch = Math.abs(operand.step()) * bytes;
     }
 
+    /** Bytes from one member to the next if nothing lies between them, or else 0. */
+    long denseStride() {
+        boolean dense = !operand.indirect() && (runs == 1 || pitch == runBytes);
+        return dense && operand.stride() * operand.type().bytes() == runs * runBytes ? runs * runBytes : 0;
+    }
+
+    /** The first of some members that have a {@link #denseStride}, which saves checking each. */
+    long denseMembers(long first, long end) {
+        long address = operand.address() + first * denseStride();
+        long bytes = (end - first) * denseStride();
+        return written ? memory.write(address, bytes) : memory.read(address, bytes);
+    }
+
     long member(long index) {
         if (runs == 0) {
             return 0;

@@ -64,9 +64,18 @@ final class BlasCalls {
             }
             append(frame, problem, parameter, 0);
         }
+        long[] strides = new long[accesses.size()];
+        for (int i = 0; i < strides.length; i++) {
+            strides[i] = accesses.get(i).denseStride();
+        }
         for (long member = first; member < end; member++) {
-            for (int i = 0; i < accesses.size(); i++) {
-                frame.replace(positions[i], accesses.get(i).member(member));
+            for (int i = 0; i < strides.length; i++) {
+                long address = strides[i] == 0
+                        ? accesses.get(i).member(member)
+                        : member == first
+                                ? accesses.get(i).denseMembers(first, end)
+                                : frame.get(positions[i]) + strides[i];
+                frame.replace(positions[i], address);
             }
             frame.call(function);
         }

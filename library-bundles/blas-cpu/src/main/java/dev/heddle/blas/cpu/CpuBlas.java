@@ -68,7 +68,8 @@ final class CpuBlas implements BlasProvider {
     }
 
     @Override
-    public void run(WorkQueue queue, Problem problem) {
+    public void run(WorkQueue queue, Problem asked) {
+        Problem problem = ThinProduct.simplified(asked);
         OpenBlas blas = library();
         double nanos = Pieces.nanosOf(problem);
         long worthwhile = Math.clamp((long) (nanos / LEAST_NANOS), 1, Pieces.most(problem));

@@ -19,8 +19,6 @@ import dev.heddle.api.library.blas.Operand;
 import dev.heddle.api.library.blas.Parameter;
 import dev.heddle.api.library.blas.Problem;
 import dev.heddle.api.library.blas.Routine;
-import dev.heddle.api.library.blas.Shape;
-import dev.heddle.api.library.blas.Stored;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -106,35 +104,10 @@ final class Pieces {
     private static Problem share(Problem problem, Parameter size, long piece, long pieces) {
         long length = problem.get(size);
         long grains = Math.ceilDiv(length, GRAIN);
-        return slice(
-                problem,
+        return problem.slice(
                 size,
                 Math.min(grains * piece / pieces * GRAIN, length),
                 Math.min(grains * (piece + 1) / pieces * GRAIN, length));
-    }
-
-    /** Keeps a range of one size. An operand moves along each of its axes that gets shorter. */
-    private static Problem slice(Problem problem, Parameter size, long from, long to) {
-        if (to - from == problem.get(size)) {
-            return problem;
-        }
-        Problem shortened = problem.toBuilder().set(size, to - from).build();
-        Problem.Builder moved = shortened.toBuilder();
-        for (Parameter parameter : problem.routine().operands()) {
-            if (parameter.hasStep()) {
-                Stored stored = problem.stored(parameter);
-                Shape whole = problem.shape(parameter);
-                Shape part = shortened.shape(parameter);
-                long rows = part.rows() == whole.rows() ? 0 : from;
-                long columns = part.columns() == whole.columns() ? 0 : from;
-                long step = stored.step();
-                long elements = parameter.kind() == Parameter.Kind.MATRIX
-                        ? rows + columns * step
-                        : step >= 0 ? rows * step : (whole.rows() - rows - part.rows()) * -step;
-                moved.set(parameter, stored.shifted(elements));
-            }
-        }
-        return moved.build();
     }
 
     /** Strips of a triangle's columns have equal areas. */
@@ -146,7 +119,7 @@ final class Pieces {
 
     /** Some columns of a rank update are a smaller one on the diagonal, and products for the rectangle beside it. */
     private static void visitStrip(Problem update, long from, long to, Consumer<Problem> action) {
-        Problem triangle = slice(update, N, from, to);
+        Problem triangle = update.slice(N, from, to);
         boolean viaGemmt = update.routine() == Routine.SYRKX || update.routine() == Routine.HERKX;
         if (viaGemmt && to - from > SMALL_TRIANGLE) {
             long middle = Math.ceilDiv((to - from) / 2, GRAIN) * GRAIN;
@@ -159,7 +132,7 @@ final class Pieces {
         long bottom = update.isUpper() ? from : update.get(N);
         if (top < bottom) {
             for (Problem product : asProducts(update)) {
-                action.accept(slice(slice(product, M, top, bottom), N, from, to));
+                action.accept(product.slice(M, top, bottom).slice(N, from, to));
             }
         }
     }

@@ -94,6 +94,10 @@ final class RocblasCall {
                 return false;
             }
         }
+        // One pointer mode holds for both factors.
+        if (routine == Routine.GEAM && problem.operand(Parameter.ALPHA) instanceof Stored) {
+            return problem.operand(Parameter.BETA) instanceof Stored;
+        }
         if (problem.isUniform()) {
             return routine != Routine.TPTTR && routine != Routine.TRTTP;
         }

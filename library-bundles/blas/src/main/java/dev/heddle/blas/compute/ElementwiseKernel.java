@@ -18,7 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the kernel of an {@link Elementwise}, which passes its arguments in the order in which they are declared here. */
 final class ElementwiseKernel {
-    static final int THREADS = 64;
+    /** One warp. On the CPU, a second would make another pass over the same cache lines. */
+    static final int THREADS = 32;
+
     static final int ARGUMENTS_OF_VIEW = 6;
 
     private static final double GELU_SCALE = Math.sqrt(2 / Math.PI);
@@ -113,9 +115,21 @@ final class ElementwiseKernel {
         kernel.loop(firstColumn, firstColumn.plus(columnsOfBlock.min(columns.minus(firstColumn))), 1, column -> {
             Register from = variant.part == Elementwise.Part.LOWER ? firstRow.max(column) : firstRow;
             Register below = variant.part == Elementwise.Part.UPPER ? endRow.min(column.plus(1)) : endRow;
-            kernel.share(from, below, THREADS, row -> compute(places, row, column));
+            computeRows(places, from, below, column);
         });
         return kernel.finish(THREADS);
+    }
+
+    /** Only the last round asks which threads have a row, since on the CPU that costs more than a conversion. */
+    private void computeRows(List<Place> places, Register from, Register below, Register column) {
+        Register thread = kernel.thread().to(RegisterType.S64);
+        Register rest = from.plus(below.minus(from).max(from.like(0)).and(from.like(-THREADS)));
+        kernel.loop(
+                from,
+                rest,
+                THREADS,
+                first -> compute(places, first.to(RegisterType.S64).plus(thread), column));
+        kernel.share(rest, below, THREADS, row -> compute(places, row.to(RegisterType.S64), column));
     }
 
     private Place place(Access access, Register member) {
@@ -206,7 +220,7 @@ final class ElementwiseKernel {
                     : rows.to(RegisterType.S64).times(2).minus(j).plus(-1);
             columnStart = j.times(meanLength).shiftedRight(1).times(place.rowStep);
         }
-        return place.base.plus(columnStart).plus(row.to(RegisterType.S64).times(place.rowStep));
+        return place.base.plus(columnStart).plus(row.times(place.rowStep));
     }
 
     private Register activate(Register x) {

@@ -1,13 +1,15 @@
 package dev.heddle.blas.compute;
 
 import static dev.heddle.api.library.blas.Parameter.BETA;
+import static dev.heddle.api.library.blas.Parameter.K;
+import static dev.heddle.api.library.blas.Parameter.M;
+import static dev.heddle.api.library.blas.Parameter.N;
 import static dev.heddle.api.library.blas.Parameter.RESULT;
 
 import dev.heddle.api.library.DataType;
 import dev.heddle.api.library.WorkQueue;
 import dev.heddle.api.library.blas.BlasProvider;
 import dev.heddle.api.library.blas.Immediate;
-import dev.heddle.api.library.blas.Operand;
 import dev.heddle.api.library.blas.Parameter;
 import dev.heddle.api.library.blas.Problem;
 import dev.heddle.api.library.blas.Routine;
@@ -16,26 +18,30 @@ import dev.heddle.api.library.blas.Stored;
 import dev.heddle.api.library.blas.View;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a problem in one of BLAS's own precisions, on converted copies of those operands that have another type. Sums
- * of 32-bit integers are exact in doubles.
+ * of 32-bit integers are exact in doubles. The problem is taken in parts whose copies stay in the processors' caches:
+ * a few members of a batch, or a few rows or columns of a long and narrow product.
  */
 final class Widening {
-    /** A batch is taken in chunks whose copies stay in the processor's cache. */
-    private static final long CHUNK_BYTES = 4 << 20;
+    private static final long PART_BYTES = Math.max(Runtime.getRuntime().availableProcessors(), 4) * (512L << 10);
+
+    /** Each slice of a product packs the narrow operand again, which costs little if it is this many times as long. */
+    private static final int LEAST_SLICE_ASPECT = 8;
 
     private final Problem problem;
     private final DataType precision;
     private final List<Parameter> copied = new ArrayList<>();
 
-    /** @param everything whether to copy the irregular operands too */
-    private Widening(Problem problem, boolean everything) {
+    /** The operands that are copied are those of another type, and if so asked the irregular ones too. */
+    private Widening(Problem problem, boolean irregularToo) {
         this.problem = problem;
         precision = precisionFor(problem.type());
         for (Parameter parameter : problem.routine().operands()) {
             if (problem.operand(parameter) instanceof Stored stored
-                    && (stored.type() != typeOf(parameter) || (everything && isIrregular(parameter, stored)))) {
+                    && (stored.type() != typeOf(parameter) || (irregularToo && isIrregular(parameter, stored)))) {
                 copied.add(parameter);
             }
         }
@@ -48,7 +54,7 @@ final class Widening {
 
     static void run(WorkQueue queue, BlasProvider provider, Problem problem) {
         Widening least = new Widening(problem, false);
-        boolean enough = provider.supports(least.chunk(0, problem.batch(), new long[least.copied.size()]));
+        boolean enough = provider.supports(least.widened(problem, new long[least.copied.size()]));
         (enough ? least : new Widening(problem, true)).run(queue, provider);
     }
 
@@ -61,55 +67,77 @@ final class Widening {
     }
 
     private void run(WorkQueue queue, BlasProvider provider) {
+        Parameter axis = problem.get(M) >= problem.get(N) ? M : N;
+        long length = problem.get(axis);
+        long width = sliceWidth(axis);
+        Problem slice = problem.slice(axis, 0, width);
         long memberBytes = 1;
         for (Parameter parameter : copied) {
-            memberBytes += isShared(parameter) ? 0 : bytesOf(parameter);
+            memberBytes += isShared(parameter) ? 0 : bytesOf(slice, parameter);
         }
-        long chunk = Math.min(problem.batch(), Math.max(CHUNK_BYTES / memberBytes, 1));
+        long members = width < length ? 1 : Math.clamp(PART_BYTES / memberBytes, 1, problem.batch());
         long[] copies = new long[copied.size()];
         for (int i = 0; i < copies.length; i++) {
-            copies[i] = queue.scratch(bytesOf(copied.get(i)) * (isShared(copied.get(i)) ? 1 : chunk));
+            copies[i] = queue.scratch(bytesOf(slice, copied.get(i)) * (isShared(copied.get(i)) ? 1 : members));
         }
-        for (long first = 0; first < problem.batch(); first += chunk) {
-            Problem wide = chunk(first, Math.min(chunk, problem.batch() - first), copies);
-            for (Parameter parameter : copied) {
-                if (isRead(parameter) && (first == 0 || !isShared(parameter))) {
-                    convert(queue, parameter, View.of(wide, parameter), original(parameter, first), wide.batch());
-                }
-            }
-            provider.run(queue, wide);
-            for (Parameter parameter : copied) {
-                if (problem.routine().writes(parameter)) {
-                    convert(queue, parameter, original(parameter, first), View.of(wide, parameter), wide.batch());
-                }
-            }
+        Problem previous = null;
+        for (long first = 0; first < problem.batch(); first += members) {
+            Problem some = problem.members(first, Math.min(members, problem.batch() - first));
+            long from = 0;
+            do {
+                Problem part = some.slice(axis, from, Math.min(from + width, length));
+                runPart(queue, provider, part, previous, copies);
+                previous = part;
+                from += width;
+            } while (from < length);
         }
     }
 
-    private void convert(WorkQueue queue, Parameter parameter, View to, View from, long batch) {
-        Elementwise.copy(queue, to, from, problem.shape(parameter), isShared(parameter) ? 1 : batch);
+    private long sliceWidth(Parameter axis) {
+        long length = problem.get(axis);
+        if (problem.routine() != Routine.GEMM) {
+            return length;
+        }
+        long across = problem.get(axis == M ? N : M);
+        long fitting = PART_BYTES / ((problem.get(K) + across) * precision.bytes());
+        long slices = Math.max(length / Math.max(fitting, LEAST_SLICE_ASPECT * across), 1);
+        return Math.ceilDiv(length, slices);
     }
 
-    private View original(Parameter parameter, long first) {
-        View all = View.of(problem, parameter);
-        return new View(all.memory().from(first), all.rowStep(), all.columnStep(), false, false);
+    private void runPart(
+            WorkQueue queue, BlasProvider provider, Problem part, @Nullable Problem previous, long[] copies) {
+        Problem wide = widened(part, copies);
+        for (Parameter parameter : copied) {
+            boolean stillThere = previous != null && previous.stored(parameter).equals(part.stored(parameter));
+            if (isRead(parameter) && (!stillThere || problem.routine().writes(parameter))) {
+                convert(queue, parameter, wide, part);
+            }
+        }
+        provider.run(queue, wide);
+        for (Parameter parameter : copied) {
+            if (problem.routine().writes(parameter)) {
+                convert(queue, parameter, part, wide);
+            }
+        }
     }
 
-    /** Some members of the batch, with the copies at these addresses. */
-    private Problem chunk(long first, long count, long[] copies) {
-        Problem.Builder wide = problem.toBuilder().type(precision).batch(count);
-        for (Parameter parameter : problem.routine().operands()) {
-            Operand operand = problem.operand(parameter);
+    private void convert(WorkQueue queue, Parameter parameter, Problem to, Problem from) {
+        long batch = isShared(parameter) ? 1 : to.batch();
+        Elementwise.copy(queue, View.of(to, parameter), View.of(from, parameter), to.shape(parameter), batch);
+    }
+
+    /** A part of the problem, with the copies at these addresses. */
+    private Problem widened(Problem part, long[] copies) {
+        Problem.Builder wide = part.toBuilder().type(precision);
+        for (Parameter parameter : part.routine().operands()) {
             int index = copied.indexOf(parameter);
             if (index >= 0) {
-                Shape shape = problem.shape(parameter);
+                Shape shape = part.shape(parameter);
                 long step = parameter.kind() == Parameter.Kind.MATRIX ? Math.max(shape.rows(), 1) : 1;
                 long stride = isShared(parameter) ? 0 : shape.count();
                 wide.set(parameter, Stored.strided(typeOf(parameter), copies[index], step, stride));
-            } else if (operand instanceof Immediate immediate) {
+            } else if (part.operand(parameter) instanceof Immediate immediate) {
                 wide.set(parameter, immediate.as(typeOf(parameter)));
-            } else {
-                wide.set(parameter, problem.stored(parameter).from(first));
             }
         }
         return wide.build();
@@ -134,7 +162,7 @@ final class Widening {
         return problem.routine().typeOf(parameter, precision);
     }
 
-    private long bytesOf(Parameter parameter) {
-        return problem.shape(parameter).count() * typeOf(parameter).bytes();
+    private long bytesOf(Problem part, Parameter parameter) {
+        return part.shape(parameter).count() * typeOf(parameter).bytes();
     }
 }

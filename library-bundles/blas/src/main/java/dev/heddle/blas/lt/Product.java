@@ -68,7 +68,7 @@ final class Product {
         c = cLayout == 0 ? d : Layout.read(cLayout);
         Shape left = a.shapeAfter(Attribute.OPERATION_ON_A.get(descriptor));
         Shape right = b.shapeAfter(Attribute.OPERATION_ON_B.get(descriptor));
-        Result.INVALID_VALUE.unless(left.columns() == right.rows());
+        Result.INVALID_VALUE.unless(left.columns() == right.rows() && a.type() == b.type());
         Result.INVALID_VALUE.unless(hasShape(c, left, right) && hasShape(d, left, right));
         Result.INVALID_VALUE.unless(a.servesBatchOf(d) && b.servesBatchOf(d) && c.servesBatchOf(d));
 
