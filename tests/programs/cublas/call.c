@@ -13,6 +13,7 @@ const cublasOperation_t OPERATIONS[3] = {CUBLAS_OP_N, CUBLAS_OP_T, CUBLAS_OP_C};
 cublasHandle_t handle;
 void *xt_handle;
 int major_version;
+bool on_nvidia;
 Form form;
 bool host_scalars = true;
 
@@ -116,7 +117,8 @@ bool exists(const char *routine) {
 static void push(Frame *frame, int64_t word) { frame->words[frame->word_count++] = word; }
 
 /* As compilers do, this leaves the upper half of an int's register without its sign. */
-static void push_integer(Frame *frame, int value) { push(frame, form == WIDE ? (int64_t)value : (int64_t)(uint32_t)value); }
+static void push_integer(Frame *frame, int value) { push(frame,
+                                                         form == WIDE ? (int64_t)value : (int64_t)(uint32_t)value); }
 
 /* Notes a value of the last word for which the call must be refused. */
 static void spoil(Frame *frame, int64_t value) {
@@ -180,7 +182,8 @@ static int invoke(const char *name, const Frame *frame) {
 static void expect_status(const char *name, Frame frame, int index, int64_t value, cublasStatus_t wanted) {
     frame.words[index] = value;
     int status = invoke(name, &frame);
-    if (status != (int)wanted) fail("with %lld as argument %d, the status is %d, not %d", (long long)value, index, status, wanted);
+    if (status != (int)wanted) fail("with %lld as argument %d, the status is %d, not %d", (long long)value, index,
+                                    status, wanted);
 }
 
 static void describe_call(const char *name, const Argument *arguments) {
@@ -195,16 +198,21 @@ static void describe_call(const char *name, const Argument *arguments) {
     describe("%s%s, scalars on the %s", name, text, host_scalars ? "host" : "device");
 }
 
+static bool is_checked(const char *name) {
+    return !on_nvidia || !(strstr(name, "gemv") || strstr(name, "trmm") || strstr(name, "getrs"));
+}
+
 void call_routine(const char *routine, Manner manner, const Argument *arguments) {
     char name[NAME_BYTES];
     name_in_form(name, routine);
     describe_call(name, arguments);
     Frame frame = {0};
     if (form != LEGACY) push(&frame, form == XT ? P(xt_handle) : P(handle));
-    for (const Argument *argument = arguments; argument->kind != END; argument++) push_argument(&frame, manner, argument);
+    for (const Argument *argument = arguments; argument->kind != END; argument++) push_argument(&frame, manner,
+                                                                                                argument);
     upload();
     if (form == XT) OK(cuStreamSynchronize(stream));
-    if (!was_called(name) && (form == NARROW || form == WIDE)) {
+    if (!was_called(name) && (form == NARROW || form == WIDE) && is_checked(name)) {
         expect_status(name, frame, 0, 0, CUBLAS_STATUS_NOT_INITIALIZED);
         for (int i = 0; i < frame.spoiler_count; i++) {
             expect_status(name, frame, frame.spoilers[i].index, frame.spoilers[i].value, CUBLAS_STATUS_INVALID_VALUE);

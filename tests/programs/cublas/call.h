@@ -16,12 +16,19 @@ typedef struct {
     bool typed; /* Its cudaDataType follows its address. */
 } Argument;
 
+typedef struct {
+    int m, n, k, batch;
+} Sizes;
+
 extern const cudaDataType PRECISIONS[4];
 extern const cublasOperation_t OPERATIONS[3];
 
 extern cublasHandle_t handle;
 extern void *xt_handle;
 extern int major_version;
+/* NVIDIA's library misses some bad arguments that its manual says it refuses, so those are not tried on it: a negative
+ * number of members in a batch, and the ones that is_checked lists. */
+extern bool on_nvidia;
 extern Form form;
 extern bool host_scalars;
 
@@ -51,6 +58,7 @@ static inline Argument fill(cublasFillMode_t value) { return (Argument){OPTION, 
 static inline Argument side(cublasSideMode_t value) { return (Argument){OPTION, value, "LR"}; }
 static inline Argument diagonal(cublasDiagType_t value) { return (Argument){OPTION, value, "NU"}; }
 static inline Argument size(int value) { return (Argument){SIZE, value}; }
+static inline Argument members(int value) { return (Argument){on_nvidia ? WORD : SIZE, value}; }
 static inline Argument word(int64_t value) { return (Argument){WORD, value}; }
 static inline Argument scalar(Array *value) { return (Argument){SCALAR, .scalar = value}; }
 static inline Argument result(Array *value) { return (Argument){RESULT, .scalar = value}; }
@@ -84,6 +92,7 @@ void test_level2(void);
 void test_level3(void);
 void test_mixed(void);
 void test_large(void);
+void large_mixed_products(void);
 void test_factorisations(void);
 void test_handles(void);
 void test_transfers(void);

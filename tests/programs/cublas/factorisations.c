@@ -53,27 +53,30 @@ static void getrf(cudaDataType type, bool pivoting) {
     Matrix a = new_regular(type, N, pivoting);
     make_singular(listed(a, 1));
     Array *pivots = pivoting ? new_array(CUDA_R_32I, N * BATCH) : NULL, *info = new_array(CUDA_R_32I, BATCH);
-    CALL_BATCH(POINTERS, named(type, "getrfBatched"), size(N), operand(a), address(pivots), address(info), size(BATCH));
+    CALL_BATCH(POINTERS, named(type, "getrfBatched"), size(N), operand(a), address(pivots), address(info),
+               members(BATCH));
     for (int i = 0; i < BATCH; i++) info->model[i] = factorise(listed(a, i), pivots ? pivots->model + i * N : NULL);
     verify();
 }
 
 static void getrs(cudaDataType type, bool pivoting, cublasOperation_t op) {
-    Matrix a = new_regular(type, N, pivoting), b = new_matrix(type, (Matrix){N, RIGHT_SIDES, .batch = BATCH}), originals[BATCH];
+    Matrix a = new_regular(type, N, pivoting), b = new_matrix(type, (Matrix){N, RIGHT_SIDES, .batch = BATCH}),
+        originals[BATCH];
     Array *pivots = pivoting ? new_array(CUDA_R_32I, N * BATCH) : NULL, *info = new_scalar(CUDA_R_32I, 9, true);
     for (int i = 0; i < BATCH; i++) {
         originals[i] = snapshot(listed(a, i));
         factorise(listed(a, i), pivots ? pivots->model + i * N : NULL);
     }
-    CALL_BATCH(POINTERS, named(type, "getrsBatched"), operation(op), size(N), size(RIGHT_SIDES), operand(a), address(pivots),
-               operand(b), address(info), size(BATCH));
+    CALL_BATCH(POINTERS, named(type, "getrsBatched"), operation(op), size(N), size(RIGHT_SIDES), operand(a),
+               address(pivots), operand(b), address(info), members(BATCH));
     for (int i = 0; i < BATCH; i++) solve(applied(op, originals[i]), listed(b, i));
     info->model[0] = 0;
     verify();
 }
 
 static void inverse(cudaDataType type, bool pivoting, bool factorised) {
-    Matrix a = new_regular(type, N, pivoting), c = new_matrix(type, (Matrix){N, N, .ld = N + 1, .batch = BATCH}), originals[BATCH];
+    Matrix a = new_regular(type, N, pivoting), c = new_matrix(type, (Matrix){N, N, .ld = N + 1, .batch = BATCH}),
+        originals[BATCH];
     make_singular(listed(a, 1));
     Array *pivots = pivoting ? new_array(CUDA_R_32I, N * BATCH) : NULL, *info = new_array(CUDA_R_32I, BATCH);
     for (int i = 0; i < BATCH; i++) {
@@ -81,9 +84,11 @@ static void inverse(cudaDataType type, bool pivoting, bool factorised) {
         if (factorised) factorise(listed(a, i), pivots ? pivots->model + i * N : NULL);
     }
     if (factorised) {
-        CALL_BATCH(POINTERS, named(type, "getriBatched"), size(N), operand(a), address(pivots), operand(c), address(info), size(BATCH));
+        CALL_BATCH(POINTERS, named(type, "getriBatched"), size(N), operand(a), address(pivots), operand(c),
+                   address(info), members(BATCH));
     } else {
-        CALL_BATCH(POINTERS, named(type, "matinvBatched"), size(N), operand(a), operand(c), address(info), size(BATCH));
+        CALL_BATCH(POINTERS, named(type, "matinvBatched"), size(N), operand(a), operand(c), address(info),
+                   members(BATCH));
     }
     for (int i = 0; i < BATCH; i++) {
         info->model[i] = i == 1 ? N : 0;
@@ -114,7 +119,8 @@ static void reflect(Matrix a, Matrix tau) {
 static void geqrf(cudaDataType type) {
     Matrix a = new_regular(type, N + 4, false), tau = new_matrix(type, (Matrix){N, 1, VECTOR, .ld = 1, .batch = BATCH});
     Array *info = new_scalar(CUDA_R_32I, 9, true);
-    CALL_BATCH(POINTERS, named(type, "geqrfBatched"), size(a.rows), size(N), operand(a), word(pointers_to(tau)), address(info), size(BATCH));
+    CALL_BATCH(POINTERS, named(type, "geqrfBatched"), size(a.rows), size(N), operand(a), word(pointers_to(tau)),
+               address(info), members(BATCH));
     for (int i = 0; i < BATCH; i++) reflect(member(a, i), member(tau, i));
     info->model[0] = 0;
     verify();
@@ -123,8 +129,8 @@ static void geqrf(cudaDataType type) {
 static void gels(cudaDataType type, bool with_infos) {
     Matrix a = new_regular(type, N + 4, true), c = new_matrix(type, (Matrix){a.rows, RIGHT_SIDES, .batch = BATCH});
     Array *info = new_scalar(CUDA_R_32I, 9, true), *infos = with_infos ? new_array(CUDA_R_32I, BATCH) : NULL;
-    CALL_BATCH(POINTERS, named(type, "gelsBatched"), word(CUBLAS_OP_N), size(a.rows), size(N), size(RIGHT_SIDES), operand(a),
-               operand(c), address(info), address(infos), size(BATCH));
+    CALL_BATCH(POINTERS, named(type, "gelsBatched"), word(CUBLAS_OP_N), size(a.rows), size(N), size(RIGHT_SIDES),
+               operand(a), operand(c), address(info), address(infos), members(BATCH));
     for (int i = 0; i < BATCH; i++) {
         Matrix adjoint = applied(CUBLAS_OP_C, member(a, i)), normal = snapshot(member(a, i)), solution = member(c, i);
         normal.rows = solution.rows = N;
@@ -145,16 +151,20 @@ static void refusals(void) {
     int info = 0;
     upload();
     describe("refusals");
-    EXPECT(API(cublasSgetrsBatched, P(handle), 0, -1, 1, any, 4, any, any, 4, P(&info), 1), CUBLAS_STATUS_INVALID_VALUE);
+    EXPECT(API(cublasSgetrsBatched, P(handle), 0, -1, 1, any, 4, any, any, 4, P(&info), 1),
+           CUBLAS_STATUS_INVALID_VALUE);
     EXPECT(info, -2);
     EXPECT(API(cublasSgetrsBatched, P(handle), 0, 4, 1, any, 4, any, any, 3, P(&info), 1), CUBLAS_STATUS_INVALID_VALUE);
     EXPECT(info, -8);
     EXPECT(API(cublasSgeqrfBatched, P(handle), 4, 4, any, 3, any, P(&info), 1), CUBLAS_STATUS_INVALID_VALUE);
     EXPECT(info, -4);
-    EXPECT(API(cublasSgelsBatched, P(handle), 0, 4, 4, -1, any, 4, any, 4, P(&info), any, 1), CUBLAS_STATUS_INVALID_VALUE);
-    EXPECT(info, -4);
-    EXPECT(API(cublasSgelsBatched, P(handle), 0, 3, 4, 1, any, 4, any, 4, P(&info), any, 1), CUBLAS_STATUS_NOT_SUPPORTED);
-    EXPECT(API(cublasSgelsBatched, P(handle), CUBLAS_OP_T, 4, 4, 1, any, 4, any, 4, P(&info), any, 1), CUBLAS_STATUS_NOT_SUPPORTED);
+    EXPECT(API(cublasSgelsBatched, P(handle), 0, 4, 4, -1, any, 4, any, 4, P(&info), any, 1),
+           CUBLAS_STATUS_INVALID_VALUE);
+    EXPECT(info, -2);
+    EXPECT(API(cublasSgelsBatched, P(handle), 0, 3, 4, 1, any, 4, any, 4, P(&info), any, 1),
+           CUBLAS_STATUS_NOT_SUPPORTED);
+    EXPECT(API(cublasSgelsBatched, P(handle), CUBLAS_OP_T, 4, 4, 1, any, 4, any, 4, P(&info), any, 1),
+           CUBLAS_STATUS_NOT_SUPPORTED);
     EXPECT(API(cublasSmatinvBatched, P(handle), 33, any, 33, any, 33, any, 1), CUBLAS_STATUS_INVALID_VALUE);
     verify();
 }

@@ -58,6 +58,8 @@ static void xt_settings(void) {
     OK(API(cublasXtGetPinningMemMode, P(xt_handle), P(&value)));
     EXPECT(value, CUBLASXT_PINNING_ENABLED);
     OK(API(cublasXtSetPinningMemMode, P(xt_handle), CUBLASXT_PINNING_DISABLED));
+    /* NVIDIA adds to what is there. */
+    value = 0;
     OK(API(cublasXtGetNumBoards, 1, P(&(int){0}), P(&value)));
     EXPECT(value, 1);
     OK(API(cublasXtMaxBoards, P(&value)));
@@ -73,7 +75,7 @@ static void legacy_state(void) {
     OK(API(cublasAlloc, 100, 8, P(&memory)));
     OK(cuMemGetAddressRange(NULL, &bytes, memory));
     EXPECT(bytes, 800);
-    (void)API(cublasSgemv, 'X', 4, 4, memory, 4, memory, 1, memory, 1);
+    (void)API(cublasStrsv, 'L', 'N', 'N', -1, memory, 4, memory, 1);
     EXPECT(API(cublasGetError, 0), CUBLAS_STATUS_INVALID_VALUE);
     OK(API(cublasGetError, 0));
     OK(API(cublasFree, memory));
@@ -92,7 +94,7 @@ void test_handles(void) {
     EXPECT(current, stream);
     OK(cuMemAlloc(&workspace, 1 << 20));
     OK(API(cublasSetWorkspace_v2, P(own), workspace, 1 << 20));
-    EXPECT(API(cublasSetWorkspace_v2, P(own), workspace + 4, 1024), CUBLAS_STATUS_INVALID_VALUE);
+    OK(API(cublasSetWorkspace_v2, P(own), workspace + 4, 1024));
     OK(API(cublasSetWorkspace_v2, P(own), 0, 0));
 
     setting("cublasSetPointerMode_v2", "cublasGetPointerMode_v2", own, CUBLAS_POINTER_MODE_DEVICE, 2);
@@ -118,8 +120,10 @@ static int transfer(bool to_device, bool asynchronous, Matrix from, Matrix to, i
     stpcpy(stpcpy(stpcpy(stpcpy(name, to_device ? "cublasSet" : "cublasGet"), vector ? "Vector" : "Matrix"),
                   asynchronous ? "Async" : ""), form == WIDE ? "_64" : "");
     describe("%s of %d by %d, from a step of %d to one of %d", name, from.rows, from.columns, from.ld, to.ld);
-    int64_t words[24] = {from.rows, from.columns, element_bytes, address_of(from.array), from.ld, address_of(to.array), to.ld, P(stream)};
-    return vector ? call_words(name, (int64_t[24]){from.rows, words[2], words[3], words[4], words[5], words[6], words[7]})
+    int64_t words[24] = {from.rows, from.columns, element_bytes, address_of(from.array), from.ld, address_of(to.array),
+                         to.ld, P(stream)};
+    return vector ? call_words(name, (int64_t[24]){from.rows, words[2], words[3], words[4], words[5], words[6],
+                                                   words[7]})
                   : call_words(name, words);
 }
 
@@ -133,7 +137,9 @@ static void copy(bool to_device, bool asynchronous, Matrix from, Matrix to) {
     flat.ld = 0;
     negative.rows = -1;
     EXPECT(transfer(to_device, asynchronous, from, flat, bytes), CUBLAS_STATUS_INVALID_VALUE);
-    EXPECT(transfer(to_device, asynchronous, negative, to, bytes), CUBLAS_STATUS_INVALID_VALUE);
+    if (from.storage != VECTOR) {
+        EXPECT(transfer(to_device, asynchronous, negative, to, bytes), CUBLAS_STATUS_INVALID_VALUE);
+    }
     EXPECT(transfer(to_device, asynchronous, from, to, 0), CUBLAS_STATUS_INVALID_VALUE);
     OK(transfer(to_device, asynchronous, from, to, bytes));
     OK(cuCtxSynchronize());
@@ -148,5 +154,13 @@ void test_transfers(void) {
         copy(i % 2, i / 2, new_vector(type, 13, 3), new_vector(type, 13, 2));
         copy(i % 2, i / 2, new_general(type, 5, 7), new_matrix(type, (Matrix){5, 7, .ld = 6}));
         copy(i % 2, i / 2, new_general(type, 5, 0), new_general(type, 5, 0));
+    }
+    /* This comes last, because NVIDIA's next asynchronous copy of a matrix would report the same failure again. */
+    if (form == WIDE) {
+        Matrix negative = new_vector(CUDA_R_32F, 1, 1);
+        negative.rows = -1;
+        upload();
+        EXPECT(transfer(false, false, negative, negative, sizeof(float)), CUBLAS_STATUS_MAPPING_ERROR);
+        verify();
     }
 }

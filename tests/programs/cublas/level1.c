@@ -29,8 +29,8 @@ static double taxicab(Number value) { return fabs(creal(value)) + fabs(cimag(val
 static void axpy(Types t, int n) {
     Matrix x = new_vector(t.vector, n, next_increment()), y = new_vector(t.vector, n, next_increment());
     Array *alpha = next_alpha(t.execution);
-    CALL1(t.ex ? "AxpyEx" : named(t.vector, "axpy"), size(n), as(t, scalar(alpha)), as(t, operand(x)), as(t, operand(y)),
-          execution(t));
+    CALL1(t.ex ? "AxpyEx" : named(t.vector, "axpy"), size(n), as(t, scalar(alpha)), as(t, operand(x)),
+          as(t, operand(y)), execution(t));
     for (int i = 0; i < n; i++) *slot(y, i, 0) += value_of(alpha) * at(x, i, 0);
     verify();
 }
@@ -38,7 +38,8 @@ static void axpy(Types t, int n) {
 static void scal(Types t, int n, bool real_factor) {
     Matrix x = new_vector(t.vector, n, next_increment());
     Array *alpha = next_alpha(real_factor ? real_of(t.execution) : t.execution);
-    const char *name = real_factor ? name_for(t, "", "", "Csscal", "Zdscal") : name_for(t, "ScalEx", "scal", "Cscal", "Zscal");
+    const char *name = real_factor ? name_for(t, "", "", "Csscal", "Zdscal") : name_for(t, "ScalEx", "scal", "Cscal",
+                                                                                        "Zscal");
     CALL1(name, size(n), as(t, scalar(alpha)), as(t, operand(x)), execution(t));
     if (x.ld > 0) assign(x, value_of(alpha), x);
     verify();
@@ -62,7 +63,8 @@ static void copy_and_swap(Types t, int n) {
 static void dot(Types t, int n, bool conjugate) {
     Matrix x = new_vector(t.vector, n, next_increment()), y = new_vector(t.vector, n, next_increment());
     Array *sum = new_result(t.vector);
-    const char *name = conjugate ? name_for(t, "DotcEx", "dot", "Cdotc", "Zdotc") : name_for(t, "DotEx", "dot", "Cdotu", "Zdotu");
+    const char *name = conjugate ? name_for(t, "DotcEx", "dot", "Cdotc", "Zdotc") : name_for(t, "DotEx", "dot", "Cdotu",
+                                                                                             "Zdotu");
     CALL1(name, size(n), as(t, operand(x)), as(t, operand(y)), as(t, result(sum)), execution(t));
     sum->model[0] = 0;
     for (int i = 0; i < n; i++) sum->model[0] += (conjugate ? conj(at(x, i, 0)) : at(x, i, 0)) * at(y, i, 0);
@@ -72,7 +74,8 @@ static void dot(Types t, int n, bool conjugate) {
 static void norm(Types t, int n, bool euclidean) {
     Matrix x = new_vector(t.vector, n, next_increment());
     Array *length = new_result(real_of(t.vector));
-    const char *name = euclidean ? name_for(t, "Nrm2Ex", "nrm2", "Scnrm2", "Dznrm2") : name_for(t, "AsumEx", "asum", "Scasum", "Dzasum");
+    const char *name = euclidean ? name_for(t, "Nrm2Ex", "nrm2", "Scnrm2", "Dznrm2") : name_for(t, "AsumEx", "asum",
+                                                                                                "Scasum", "Dzasum");
     t.execution = real_of(t.execution);
     CALL1(name, size(n), as(t, operand(x)), as(t, result(length)), execution(t));
     double sum = 0;
@@ -86,7 +89,8 @@ static void extreme(Types t, int n, bool greatest) {
     Matrix x = new_vector(t.vector, n, next_increment());
     Array *index = new_result(form == WIDE ? CUDA_R_64I : CUDA_R_32I);
     char name[16];
-    snprintf(name, sizeof name, "I%.*sa%s%s", !t.ex, t.ex ? "" : &"sd??cz"[t.vector], greatest ? "max" : "min", t.ex ? "Ex" : "");
+    snprintf(name, sizeof name, "I%.*sa%s%s", !t.ex, t.ex ? "" : &"sd??cz"[t.vector], greatest ? "max" : "min",
+             t.ex ? "Ex" : "");
     CALL1(name, size(n), as(t, operand(x)), result(index));
     int best = 0;
     for (int i = 0; i < n; i++) {
@@ -156,7 +160,8 @@ static void rotg(Types t, Number first, Number second) {
 static void rotmg(Types t, double x, double y) {
     cudaDataType type = t.vector;
     const double d1 = 2, d2 = 3;
-    Array *first = new_factor(type, d1), *second = new_factor(type, d2), *x1 = new_factor(type, x), *y1 = new_factor(type, y);
+    Array *first = new_factor(type, d1), *second = new_factor(type, d2), *x1 = new_factor(type, x);
+    Array *y1 = new_factor(type, y);
     Array *p = new_rotation_parameters(type);
     CALL1(t.ex ? "RotmgEx" : named(type, "rotmg"), word(address_of(first)), type_word(t), word(address_of(second)),
           type_word(t), word(address_of(x1)), type_word(t), word(address_of(y1)), type_word(t), word(address_of(p)),

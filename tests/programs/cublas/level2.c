@@ -7,7 +7,8 @@ enum { M = 11, N = 7, BANDS = 2 };
 
 /* "Chbmv" for CUDA_C_32F, HERMITIAN, BAND and "mv". */
 static const char *name_for(cudaDataType type, Matrix shape, const char *action) {
-    static const char *const prefixes[4][3] = {{"ge", "gb"}, {"sy", "sb", "sp"}, {"he", "hb", "hp"}, {"tr", "tb", "tp"}};
+    static const char *const prefixes[4][3] = {{"ge", "gb"}, {"sy", "sb", "sp"}, {"he", "hb", "hp"},
+                                               {"tr", "tb", "tp"}};
     char routine[16];
     snprintf(routine, sizeof routine, "%s%s", prefixes[shape.structure][shape.storage], action);
     return named(type, routine);
@@ -23,8 +24,8 @@ static void general_product(cudaDataType type, Storage storage, cublasOperation_
     Matrix x = new_vector(type, left.columns, next_increment()), y = new_vector(type, left.rows, next_increment());
     Array *alpha = next_alpha(type), *beta = next_beta(type, y);
     if (storage == BAND) {
-        CALL(named(type, "gbmv"), operation(op), size(M), size(N), size(a.below), size(a.above), scalar(alpha), operand(a),
-             operand(x), scalar(beta), operand(y));
+        CALL(named(type, "gbmv"), operation(op), size(M), size(N), size(a.below), size(a.above), scalar(alpha),
+             operand(a), operand(x), scalar(beta), operand(y));
     } else {
         CALL(named(type, "gemv"), operation(op), size(M), size(N), scalar(alpha), operand(a), operand(x), scalar(beta),
              operand(y));
@@ -33,7 +34,8 @@ static void general_product(cudaDataType type, Storage storage, cublasOperation_
     verify();
 }
 
-static void batched_product(const char *prefix, cudaDataType in, cudaDataType out, Batching batching, cublasOperation_t op) {
+static void batched_product(const char *prefix, cudaDataType in, cudaDataType out, Batching batching,
+                            cublasOperation_t op) {
     enum { BATCH = 3 };
     char name[32];
     snprintf(name, sizeof name, "%sgemv%sBatched", prefix, batching == STRIDED ? "Strided" : "");
@@ -43,15 +45,17 @@ static void batched_product(const char *prefix, cudaDataType in, cudaDataType ou
     cudaDataType factors = bytes_of(in) == 2 ? CUDA_R_32F : in;
     Array *alpha = next_alpha(factors), *beta = next_beta(factors, y);
     CALL_BATCH(batching, name, operation(op), size(M), size(N), scalar(alpha), operand(a), operand(x), scalar(beta),
-               operand(y), size(BATCH));
-    for (int i = 0; i < BATCH; i++) multiply(value_of(alpha), member(left, i), member(x, i), value_of(beta), member(y, i));
+               operand(y), members(BATCH));
+    for (int i = 0; i < BATCH; i++) multiply(value_of(alpha), member(left, i), member(x, i), value_of(beta),
+                                             member(y, i));
     verify();
 }
 
 static void symmetric_product(cudaDataType type, Matrix shape) {
     const char *name = name_for(type, shape, "mv");
     if (!exists(name)) return;
-    Matrix a = new_matrix(type, shape), x = new_vector(type, N, next_increment()), y = new_vector(type, N, next_increment());
+    Matrix a = new_matrix(type, shape), x = new_vector(type, N, next_increment());
+    Matrix y = new_vector(type, N, next_increment());
     Array *alpha = next_alpha(type), *beta = next_beta(type, y);
     if (shape.storage == BAND) {
         CALL(name, fill(a.fill), size(N), size(BANDS), scalar(alpha), operand(a), operand(x), scalar(beta), operand(y));
@@ -79,7 +83,8 @@ static void triangular(cudaDataType type, Matrix shape, cublasOperation_t op, bo
 }
 
 static void general_update(cudaDataType type, const char *routine, cublasOperation_t op) {
-    Matrix a = new_general(type, M, N), x = new_vector(type, M, next_increment()), y = new_vector(type, N, next_increment());
+    Matrix a = new_general(type, M, N), x = new_vector(type, M, next_increment());
+    Matrix y = new_vector(type, N, next_increment());
     Array *alpha = next_alpha(type);
     CALL(named(type, routine), size(M), size(N), scalar(alpha), operand(x), operand(y), operand(a));
     multiply(value_of(alpha), x, applied(op, y), 1, a);
@@ -91,7 +96,8 @@ static void symmetric_update(cudaDataType type, Matrix shape, int rank) {
     if (!exists(name)) return;
     bool hermitian = shape.structure == HERMITIAN;
     cublasOperation_t op = hermitian ? CUBLAS_OP_C : CUBLAS_OP_T;
-    Matrix a = new_matrix(type, shape), x = new_vector(type, N, next_increment()), y = new_vector(type, N, next_increment());
+    Matrix a = new_matrix(type, shape), x = new_vector(type, N, next_increment());
+    Matrix y = new_vector(type, N, next_increment());
     Array *alpha = next_alpha(hermitian && rank == 1 ? real_of(type) : type);
     if (rank == 1) {
         CALL(name, fill(a.fill), size(N), scalar(alpha), operand(x), operand(a));
@@ -105,7 +111,8 @@ static void symmetric_update(cudaDataType type, Matrix shape, int rank) {
 }
 
 static void pack_and_unpack(cudaDataType type, cublasFillMode_t half) {
-    Matrix full = new_matrix(type, square(FULL, SYMMETRIC, half)), packed = new_matrix(type, square(PACKED, SYMMETRIC, half));
+    Matrix full = new_matrix(type, square(FULL, SYMMETRIC, half));
+    Matrix packed = new_matrix(type, square(PACKED, SYMMETRIC, half));
     CALL(named(type, "trttp"), fill(half), size(N), operand(full), operand(packed));
     assign(packed, 1, full);
     verify();
@@ -120,8 +127,8 @@ static void pack_and_unpack(cudaDataType type, cublasFillMode_t half) {
 /* Without columns there is nothing to do: y is not even scaled. */
 static void empty_product(cudaDataType type) {
     Matrix a = new_general(type, M, 0), x = new_vector(type, 0, 1), y = new_vector(type, M, 1);
-    CALL(named(type, "gemv"), operation(CUBLAS_OP_N), size(M), size(0), scalar(new_factor(type, 1)), operand(a), operand(x),
-         scalar(new_factor(type, 2)), operand(y));
+    CALL(named(type, "gemv"), operation(CUBLAS_OP_N), size(M), size(0), scalar(new_factor(type, 1)), operand(a),
+         operand(x), scalar(new_factor(type, 2)), operand(y));
     verify();
 }
 

@@ -37,7 +37,8 @@ static Matrix new_operand(cudaDataType type, cublasOperation_t op, int rows, int
 static cublasLtMatrixLayout_t layout_of(Matrix m) {
     cublasLtMatrixLayout_t layout;
     OK(API(cublasLtMatrixLayoutCreate, P(&layout), m.array->type, m.rows, m.columns, m.ld));
-    OK(SET(MatrixLayout, layout, CUBLASLT_MATRIX_LAYOUT_ORDER, int32_t, m.row_major ? CUBLASLT_ORDER_ROW : CUBLASLT_ORDER_COL));
+    OK(SET(MatrixLayout, layout, CUBLASLT_MATRIX_LAYOUT_ORDER, int32_t,
+           m.row_major ? CUBLASLT_ORDER_ROW : CUBLASLT_ORDER_COL));
     OK(SET(MatrixLayout, layout, CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT, int32_t, m.batch));
     OK(SET(MatrixLayout, layout, CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET, int64_t, m.stride));
     return layout;
@@ -51,18 +52,20 @@ static Number activate(cublasLtEpilogue_t epilogue, Number value) {
     return value;
 }
 
-static void choose_algorithm(cublasLtMatmulDesc_t product, const cublasLtMatrixLayout_t layouts[4], cublasLtMatmulHeuristicResult_t *best) {
+static void choose_algorithm(cublasLtMatmulDesc_t product, const cublasLtMatrixLayout_t layouts[4],
+                             cublasLtMatmulHeuristicResult_t *best) {
     cublasLtMatmulPreference_t preference;
     cublasLtMatmulHeuristicResult_t checked;
     int count = 0;
     OK(API(cublasLtMatmulPreferenceCreate, P(&preference)));
     OK(SET(MatmulPreference, preference, CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES, uint64_t, WORKSPACE_BYTES));
-    OK(API(cublasLtMatmulAlgoGetHeuristic, P(lt), P(product), P(layouts[0]), P(layouts[1]), P(layouts[2]), P(layouts[3]),
-           P(preference), 1, P(best), P(&count)));
+    OK(API(cublasLtMatmulAlgoGetHeuristic, P(lt), P(product), P(layouts[0]), P(layouts[1]), P(layouts[2]),
+           P(layouts[3]), P(preference), 1, P(best), P(&count)));
     EXPECT(count, 1);
     OK(best->state);
     EXPECT(best->workspaceSize <= WORKSPACE_BYTES, true);
-    OK(API(cublasLtMatmulAlgoCheck, P(lt), P(product), P(layouts[0]), P(layouts[1]), P(layouts[2]), P(layouts[3]), P(&best->algo), P(&checked)));
+    OK(API(cublasLtMatmulAlgoCheck, P(lt), P(product), P(layouts[0]), P(layouts[1]), P(layouts[2]), P(layouts[3]),
+           P(&best->algo), P(&checked)));
     OK(API(cublasLtMatmulPreferenceDestroy, P(preference)));
 }
 
@@ -77,9 +80,10 @@ static void matmul(Case test) {
     Matrix bias = new_vector(t.out, m, 1);
     Array *alpha = integers ? new_factor(t.factors, 1) : new_factor(t.factors, NEXT(1, -0.5 + I));
     Array *beta = integers ? new_factor(t.factors, NEXT(0, 1)) : next_beta(t.factors, c);
-    describe("cublasLtMatmul of type %d to %d, operations %d and %d, epilogue %d, batch %d, in place %d, rows %d %d, beta %g on the %s",
-             t.in, t.out, test.op_a, test.op_b, test.epilogue, test.batch, test.in_place, test.row_major_a, test.row_major_rest,
-             creal(value_of(beta)), host_scalars ? "host" : "device");
+    describe("cublasLtMatmul of type %d to %d, operations %d and %d, epilogue %d, batch %d, in place %d, "
+             "rows %d %d, beta %g on the %s",
+             t.in, t.out, test.op_a, test.op_b, test.epilogue, test.batch, test.in_place, test.row_major_a,
+             test.row_major_rest, creal(value_of(beta)), host_scalars ? "host" : "device");
     upload();
 
     cublasLtMatmulDesc_t product;
@@ -95,19 +99,22 @@ static void matmul(Case test) {
     layouts[3] = test.in_place ? layouts[2] : layout_of(d);
     cublasLtMatmulHeuristicResult_t best;
     if (!test.without_algorithm) choose_algorithm(product, layouts, &best);
-    OK(API(cublasLtMatmul, P(lt), P(product), address_of(alpha), address_of(a.array), P(layouts[0]), address_of(b.array), P(layouts[1]),
-           address_of(beta), address_of(c.array), P(layouts[2]), address_of(d.array), P(layouts[3]),
-           test.without_algorithm ? 0 : P(&best.algo), workspace, WORKSPACE_BYTES, P(stream)));
+    OK(API(cublasLtMatmul, P(lt), P(product), address_of(alpha), address_of(a.array), P(layouts[0]),
+           address_of(b.array), P(layouts[1]), address_of(beta), address_of(c.array), P(layouts[2]),
+           address_of(d.array), P(layouts[3]), test.without_algorithm ? 0 : P(&best.algo), workspace, WORKSPACE_BYTES,
+           P(stream)));
     for (int i = 0; i < (test.in_place ? 3 : 4); i++) OK(API(cublasLtMatrixLayoutDestroy, P(layouts[i])));
     OK(API(cublasLtMatmulDescDestroy, P(product)));
 
     for (int index = 0; index < d.batch; index++) {
         Matrix out = member(d, index);
         assign(out, 1, member(c, index));
-        multiply(value_of(alpha), applied(test.op_a, member(a, index)), applied(test.op_b, member(b, index)), value_of(beta), out);
+        multiply(value_of(alpha), applied(test.op_a, member(a, index)), applied(test.op_b, member(b, index)),
+                 value_of(beta), out);
         for (int j = 0; j < n; j++) {
             for (int i = 0; i < m; i++) {
-                *slot(out, i, j) = activate(test.epilogue, at(out, i, j) + (test.epilogue & CUBLASLT_EPILOGUE_BIAS ? at(bias, i, 0) : 0));
+                Number offset = test.epilogue & CUBLASLT_EPILOGUE_BIAS ? at(bias, i, 0) : 0;
+                *slot(out, i, j) = activate(test.epilogue, at(out, i, j) + offset);
             }
         }
     }
@@ -124,20 +131,24 @@ static void products(void) {
         {CUBLAS_COMPUTE_64F, CUDA_R_64F, CUDA_R_64F, CUDA_R_64F},
     };
     const cublasLtEpilogue_t epilogues[] = {CUBLASLT_EPILOGUE_DEFAULT,   CUBLASLT_EPILOGUE_BIAS, CUBLASLT_EPILOGUE_RELU,
-                                            CUBLASLT_EPILOGUE_RELU_BIAS, CUBLASLT_EPILOGUE_GELU, CUBLASLT_EPILOGUE_GELU_BIAS};
+                                            CUBLASLT_EPILOGUE_RELU_BIAS, CUBLASLT_EPILOGUE_GELU,
+                                                CUBLASLT_EPILOGUE_GELU_BIAS};
     for (int i = 0; i < COUNT(real); i++) {
         for (int e = 0; e < COUNT(epilogues); e++) {
-            matmul((Case){real[i], OPERATIONS[e % 2], OPERATIONS[(e / 2 + i) % 2], epilogues[e], 1 + (e + i) % 3 / 2 * 2,
-                          .in_place = (e + i) % 2});
+            matmul((Case){real[i], OPERATIONS[e % 2], OPERATIONS[(e / 2 + i) % 2], epilogues[e],
+                          1 + (e + i) % 3 / 2 * 2, .in_place = (e + i) % 2});
         }
         matmul((Case){real[i], CUBLAS_OP_N, CUBLAS_OP_T, .batch = 2, .row_major_a = true, .row_major_rest = true});
         matmul((Case){real[i], CUBLAS_OP_T, CUBLAS_OP_N, .row_major_rest = true, .without_algorithm = true});
         matmul((Case){real[i], CUBLAS_OP_N, CUBLAS_OP_N, .row_major_a = true, .without_algorithm = true});
     }
     for (int i = 0; i < 3; i++) {
-        matmul((Case){{CUBLAS_COMPUTE_32F, CUDA_C_32F, CUDA_C_32F, CUDA_C_32F}, OPERATIONS[i], OPERATIONS[2 - i], .batch = 1 + i});
-        matmul((Case){{CUBLAS_COMPUTE_64F, CUDA_C_64F, CUDA_C_64F, CUDA_C_64F}, OPERATIONS[i], CUBLAS_OP_N, .in_place = true});
-        matmul((Case){{CUBLAS_COMPUTE_32I, CUDA_R_32I, CUDA_R_8I, CUDA_R_32I}, CUBLAS_OP_T, CUBLAS_OP_N, .batch = 1 + i});
+        matmul((Case){{CUBLAS_COMPUTE_32F, CUDA_C_32F, CUDA_C_32F, CUDA_C_32F}, OPERATIONS[i], OPERATIONS[2 - i],
+                      .batch = 1 + i});
+        matmul((Case){{CUBLAS_COMPUTE_64F, CUDA_C_64F, CUDA_C_64F, CUDA_C_64F}, OPERATIONS[i], CUBLAS_OP_N,
+                      .in_place = true});
+        matmul((Case){{CUBLAS_COMPUTE_32I, CUDA_R_32I, CUDA_R_8I, CUDA_R_32I}, CUBLAS_OP_T, CUBLAS_OP_N,
+                      .batch = 1 + i});
     }
 }
 
@@ -153,18 +164,21 @@ static void transform(cudaDataType in, cudaDataType out, cublasOperation_t op_a,
     OK(API(cublasLtMatrixTransformDescCreate, P(&how), CUDA_R_32F));
     OK(SET(MatrixTransformDesc, how, CUBLASLT_MATRIX_TRANSFORM_DESC_TRANSA, int32_t, op_a));
     OK(SET(MatrixTransformDesc, how, CUBLASLT_MATRIX_TRANSFORM_DESC_POINTER_MODE, int32_t, !host_scalars));
-    OK(API(cublasLtMatrixTransformDescGetAttribute, P(how), CUBLASLT_MATRIX_TRANSFORM_DESC_TRANSA, P(&stored), 4, P(&(size_t){0})));
+    OK(API(cublasLtMatrixTransformDescGetAttribute, P(how), CUBLASLT_MATRIX_TRANSFORM_DESC_TRANSA, P(&stored), 4,
+           P(&(size_t){0})));
     EXPECT(stored, op_a);
     cublasLtMatrixLayout_t layouts[3] = {layout_of(a), layout_of(b), layout_of(c)};
     bool with_b = value_of(beta) != 0 || !host_scalars;
-    OK(API(cublasLtMatrixTransform, P(lt), P(how), address_of(alpha), address_of(a.array), P(layouts[0]), address_of(beta),
-           with_b ? address_of(b.array) : 0, with_b ? P(layouts[1]) : 0, address_of(c.array), P(layouts[2]), P(stream)));
+    OK(API(cublasLtMatrixTransform, P(lt), P(how), address_of(alpha), address_of(a.array), P(layouts[0]),
+           address_of(beta), with_b ? address_of(b.array) : 0, with_b ? P(layouts[1]) : 0, address_of(c.array),
+           P(layouts[2]), P(stream)));
     for (int i = 0; i < 3; i++) OK(API(cublasLtMatrixLayoutDestroy, P(layouts[i])));
     OK(API(cublasLtMatrixTransformDescDestroy, P(how)));
     for (int index = 0; index < BATCH; index++) {
         for (int j = 0; j < N; j++) {
             for (int i = 0; i < M; i++) {
-                *slot(member(c, index), i, j) = 2 * at(applied(op_a, member(a, index)), i, j) + value_of(beta) * at(member(b, index), i, j);
+                Number first = 2 * at(applied(op_a, member(a, index)), i, j);
+                *slot(member(c, index), i, j) = first + value_of(beta) * at(member(b, index), i, j);
             }
         }
     }
@@ -179,8 +193,10 @@ static void expect_attribute(const char *getter, void *descriptor, int attribute
     EXPECT(written, bytes);
     OK((int)call_words(getter, (int64_t[24]){P(descriptor), attribute, P(&value), bytes, P(&written)}));
     EXPECT(value, wanted);
-    EXPECT((int)call_words(getter, (int64_t[24]){P(descriptor), attribute, P(&value), 3, P(&written)}), CUBLAS_STATUS_INVALID_VALUE);
-    EXPECT((int)call_words(getter, (int64_t[24]){P(descriptor), 99, P(&value), bytes, P(&written)}), CUBLAS_STATUS_INVALID_VALUE);
+    EXPECT((int)call_words(getter, (int64_t[24]){P(descriptor), attribute, P(&value), 3, P(&written)}),
+           CUBLAS_STATUS_INVALID_VALUE);
+    EXPECT((int)call_words(getter, (int64_t[24]){P(descriptor), 99, P(&value), bytes, P(&written)}),
+           CUBLAS_STATUS_INVALID_VALUE);
 }
 
 /* Descriptors may live in the program's own memory, and be copied there. */
@@ -199,24 +215,27 @@ static void descriptors(void) {
     square = first;
     expect_attribute("cublasLtMatrixLayoutGetAttribute", &square, CUBLASLT_MATRIX_LAYOUT_LD, 8, 12);
     expect_attribute("cublasLtMatrixLayoutGetAttribute", &square, CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT, 4, 1);
-    expect_attribute("cublasLtMatmulDescGetAttribute", &product, CUBLASLT_MATMUL_DESC_EPILOGUE, 4, CUBLASLT_EPILOGUE_DEFAULT);
+    expect_attribute("cublasLtMatmulDescGetAttribute", &product, CUBLASLT_MATMUL_DESC_EPILOGUE, 4,
+                     CUBLASLT_EPILOGUE_DEFAULT);
     expect_attribute("cublasLtMatmulDescGetAttribute", &product, CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE, 4, UINT32_MAX);
-    expect_attribute("cublasLtMatmulPreferenceGetAttribute", &preference, CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_A_BYTES, 4, 256);
-    expect_attribute("cublasLtMatrixTransformDescGetAttribute", &how, CUBLASLT_MATRIX_TRANSFORM_DESC_SCALE_TYPE, 4, CUDA_R_64F);
+    expect_attribute("cublasLtMatmulPreferenceGetAttribute", &preference, CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_A_BYTES, 4,
+                     256);
+    expect_attribute("cublasLtMatrixTransformDescGetAttribute", &how, CUBLASLT_MATRIX_TRANSFORM_DESC_SCALE_TYPE, 4,
+                     CUDA_R_64F);
 
     describe("refused products");
     cublasLtMatmulHeuristicResult_t best;
     int count = 0;
     float one = 1;
-    EXPECT(API(cublasLtMatmul, P(lt), P(&product), P(&one), workspace, P(&square), workspace, P(&wrong), P(&one), workspace, P(&square),
-               workspace, P(&square), 0, 0, 0, P(stream)), CUBLAS_STATUS_INVALID_VALUE);
-    EXPECT(API(cublasLtMatmul, 0, P(&product), P(&one), workspace, P(&square), workspace, P(&square), P(&one), workspace, P(&square),
-               workspace, P(&square), 0, 0, 0, P(stream)), CUBLAS_STATUS_NOT_INITIALIZED);
+    EXPECT(API(cublasLtMatmul, P(lt), P(&product), P(&one), workspace, P(&square), workspace, P(&wrong), P(&one),
+               workspace, P(&square), workspace, P(&square), 0, 0, 0, P(stream)), CUBLAS_STATUS_INVALID_VALUE);
+    EXPECT(API(cublasLtMatmul, 0, P(&product), P(&one), workspace, P(&square), workspace, P(&square), P(&one),
+               workspace, P(&square), workspace, P(&square), 0, 0, 0, P(stream)), CUBLAS_STATUS_NOT_INITIALIZED);
     OK(SET(MatrixLayout, &first, CUBLASLT_MATRIX_LAYOUT_TYPE, uint32_t, CUDA_R_16F));
-    EXPECT(API(cublasLtMatmulAlgoGetHeuristic, P(lt), P(&product), P(&first), P(&square), P(&square), P(&square), P(&preference), 1,
-               P(&best), P(&count)), CUBLAS_STATUS_NOT_SUPPORTED);
-    EXPECT(API(cublasLtMatmulAlgoGetHeuristic, P(lt), P(&product), P(&square), P(&square), P(&square), P(&square), P(&preference), 0,
-               P(&best), P(&count)), CUBLAS_STATUS_INVALID_VALUE);
+    EXPECT(API(cublasLtMatmulAlgoGetHeuristic, P(lt), P(&product), P(&first), P(&square), P(&square), P(&square),
+               P(&preference), 1, P(&best), P(&count)), CUBLAS_STATUS_INVALID_VALUE);
+    EXPECT(API(cublasLtMatmulAlgoGetHeuristic, P(lt), P(&product), P(&square), P(&square), P(&square), P(&square),
+               P(&preference), 0, P(&best), P(&count)), CUBLAS_STATUS_INVALID_VALUE);
 }
 
 /* What a program that searches for the best algorithm does. */
@@ -226,17 +245,20 @@ static void algorithms(void) {
     size_t written = 0, capacity = 0;
     int32_t supported = -1;
     describe("algorithms");
-    OK(API(cublasLtMatmulAlgoGetIds, P(lt), F32.compute, F32.factors, F32.in, F32.in, F32.out, F32.out, 1, P(&id), P(&count)));
+    OK(API(cublasLtMatmulAlgoGetIds, P(lt), F32.compute, F32.factors, F32.in, F32.in, F32.out, F32.out, 1, P(&id),
+           P(&count)));
     EXPECT(count, 1);
-    OK(API(cublasLtMatmulAlgoInit, P(lt), F32.compute, F32.factors, F32.in, F32.in, F32.out, F32.out, id, P(&algorithm)));
-    OK(API(cublasLtMatmulAlgoCapGetAttribute, P(&algorithm), CUBLASLT_ALGO_CAP_STRIDED_BATCH_SUPPORT, P(&supported), 4, P(&written)));
+    OK(API(cublasLtMatmulAlgoInit, P(lt), F32.compute, F32.factors, F32.in, F32.in, F32.out, F32.out, id,
+           P(&algorithm)));
+    OK(API(cublasLtMatmulAlgoCapGetAttribute, P(&algorithm), CUBLASLT_ALGO_CAP_STRIDED_BATCH_SUPPORT, P(&supported), 4,
+           P(&written)));
     EXPECT(supported, 1);
     OK(SET(MatmulAlgoConfig, &algorithm, CUBLASLT_ALGO_CONFIG_SPLITK_NUM, int32_t, 2));
     expect_attribute("cublasLtMatmulAlgoConfigGetAttribute", &algorithm, CUBLASLT_ALGO_CONFIG_ID, 4, id);
     expect_attribute("cublasLtMatmulAlgoConfigGetAttribute", &algorithm, CUBLASLT_ALGO_CONFIG_SPLITK_NUM, 4, 2);
-    OK(API(cublasLtHeuristicsCacheSetCapacity, 100));
+    OK(API(cublasLtHeuristicsCacheSetCapacity, 128));
     OK(API(cublasLtHeuristicsCacheGetCapacity, P(&capacity)));
-    EXPECT(capacity, 100);
+    EXPECT(capacity, 128);
 }
 
 void test_lt(void) {

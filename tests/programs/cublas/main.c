@@ -1,5 +1,5 @@
-/* Tests of cuBLAS and cuBLASLt against plain reference code. They pass on NVIDIA's libraries too.
- * Usage: main MAJOR_VERSION [GROUP...]. It prints the symbols that it has called. */
+/* Tests of cuBLAS and cuBLASLt against plain reference code. They run on NVIDIA's libraries too.
+ * Usage: main [--nvidia] MAJOR_VERSION [GROUP...]. It prints the symbols that it has called. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,6 +31,9 @@ static bool is_chosen(const char *group, int argc, char **argv) {
 
 int main(int argc, char **argv) {
     CUcontext context;
+    on_nvidia = strcmp(argv[1], "--nvidia") == 0;
+    argc -= on_nvidia;
+    argv += on_nvidia;
     major_version = atoi(argv[1]);
     open_libraries();
     OK(cuInit(0));

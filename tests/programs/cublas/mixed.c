@@ -33,31 +33,49 @@ static Matrix new_operand(cudaDataType type, cublasOperation_t op, int rows, int
     return new_matrix(type, shape);
 }
 
-static void gemm(const char *name, Spelling spelling, Batching batching, Types t, cublasOperation_t op_a, cublasOperation_t op_b, int k) {
-    bool integers = real_of(t.in) == CUDA_R_8I;
-    int m = integers ? 12 : 13, n = 7, batch = batching == SINGLE ? 1 : 3;
+static void gemm_of_size(const char *name, Spelling spelling, Batching batching, Types t, cublasOperation_t op_a,
+                         cublasOperation_t op_b, Sizes sizes) {
+    int m = sizes.m, n = sizes.n, k = sizes.k, batch = sizes.batch;
     Matrix a = new_operand(t.in, op_a, m, k, batch), b = new_operand(t.in, op_b, k, n, batch);
     Matrix c = new_operand(t.out, CUBLAS_OP_N, m, n, batch);
     Array *alpha = t.out == CUDA_R_32I ? new_factor(t.factors, NEXT(1, -3)) : next_alpha(t.factors);
     Array *beta = t.out == CUDA_R_32I ? new_factor(t.factors, NEXT(0, 1, 2)) : next_beta(t.factors, c);
     if (batching == STRIDED && creal(NEXT(0, 0, 1))) a.stride = 0;
     /* Sums of this many products of the greatest magnitude are not exact in single precision. */
-    if (k > 1024) set_all(a, 127), set_all(b, -127);
+    if (k > 1024 && t.out == CUDA_R_32I) set_all(a, 127), set_all(b, -127);
 
     Argument arguments[16] = {operation(op_a), operation(op_b), size(m),      size(n),      size(k),
                               scalar(alpha),   operand(a),      operand(b),   scalar(beta), operand(c)};
     int count = 10;
     for (int i = 0; i < count; i++) arguments[i].typed = spelling != UNTYPED && arguments[i].kind == OPERAND;
-    if (batching != SINGLE) arguments[count++] = size(batch);
+    if (batching != SINGLE) arguments[count++] = members(batch);
     if (spelling == WITH_COMPUTE_TYPE) {
         arguments[count++] = word(t.compute);
         arguments[count++] = word(creal(NEXT(CUBLAS_GEMM_DEFAULT, CUBLAS_GEMM_DEFAULT_TENSOR_OP)));
     }
     call_routine(name, (Manner){batching}, arguments);
     for (int i = 0; i < batch; i++) {
-        multiply(value_of(alpha), applied(op_a, member(a, i)), applied(op_b, member(b, i)), value_of(beta), member(c, i));
+        multiply(value_of(alpha), applied(op_a, member(a, i)), applied(op_b, member(b, i)), value_of(beta),
+                 member(c, i));
     }
     verify();
+}
+
+static void gemm(const char *name, Spelling spelling, Batching batching, Types t, cublasOperation_t op_a,
+                 cublasOperation_t op_b, int k) {
+    Sizes sizes = {real_of(t.in) == CUDA_R_8I ? 12 : 13, 7, k, batching == SINGLE ? 1 : 3};
+    gemm_of_size(name, spelling, batching, t, op_a, op_b, sizes);
+}
+
+/* Sizes at which operands are converted a part at a time. */
+void large_mixed_products(void) {
+    Types halves = {CUBLAS_COMPUTE_32F, CUDA_R_32F, CUDA_R_16F, CUDA_R_32F};
+    Types integers = {CUBLAS_COMPUTE_32I, CUDA_R_32I, CUDA_R_8I, CUDA_R_32I};
+    gemm_of_size("GemmEx", WITH_COMPUTE_TYPE, SINGLE, integers, CUBLAS_OP_T, CUBLAS_OP_N, (Sizes){1100, 3, 512, 1});
+    for (int i = 0; i < 2; i++) {
+        Sizes narrow = {2, 2101, 512, 2}, many = {40, 3, 512, 50};
+        gemm_of_size("GemmBatchedEx", WITH_COMPUTE_TYPE, POINTERS, halves, CUBLAS_OP_N, CUBLAS_OP_T, i ? many : narrow);
+    }
 }
 
 static void gemm_in_every_form(Types t, cublasOperation_t op_a, cublasOperation_t op_b) {
@@ -84,7 +102,8 @@ static void rank_update(const char *name, Structure structure, cublasFillMode_t 
     cudaDataType factors = structure == HERMITIAN ? CUDA_R_32F : CUDA_C_32F;
     Matrix a = new_general(CUDA_C_32F, N, K), c = new_matrix(CUDA_C_32F, (Matrix){N, N, FULL, structure, half});
     Array *alpha = next_alpha(factors), *beta = next_beta(factors, c);
-    CALL(name, fill(half), operation(CUBLAS_OP_N), size(N), size(K), scalar(alpha), typed(operand(a)), scalar(beta), typed(operand(c)));
+    CALL(name, fill(half), operation(CUBLAS_OP_N), size(N), size(K), scalar(alpha), typed(operand(a)), scalar(beta),
+         typed(operand(c)));
     multiply(value_of(alpha), a, applied(structure == HERMITIAN ? CUBLAS_OP_C : CUBLAS_OP_T, a), value_of(beta), c);
     verify();
 }
@@ -97,7 +116,8 @@ static Array *host_list(cudaDataType type, Number first, Number second) {
     return list;
 }
 
-static Argument sizes(int first, int second) { return word(address_of(host_list(form == WIDE ? CUDA_R_64I : CUDA_R_32I, first, second))); }
+static Argument size_list(int first, int second) { return word(address_of(host_list(form == WIDE ? CUDA_R_64I
+    : CUDA_R_32I, first, second))); }
 
 /* The first group has two products and the second has one. */
 static Argument grouped_pointers(const Matrix groups[2]) {
@@ -114,17 +134,18 @@ static void grouped(const char *name, Types t, bool ex) {
     Matrix c[2] = {new_matrix(t.out, (Matrix){5, 4, .ld = 8, .batch = 2}), new_matrix(t.out, (Matrix){2, 6, .ld = 8})};
     Argument arguments[20] = {word(address_of(host_list(CUDA_R_32I, CUBLAS_OP_N, CUBLAS_OP_T))),
                               word(address_of(host_list(CUDA_R_32I, CUBLAS_OP_N, CUBLAS_OP_N))),
-                              sizes(5, 2), sizes(4, 6), sizes(3, 7), word(address_of(host_list(t.factors, 2, -1)))};
+                              size_list(5, 2), size_list(4, 6), size_list(3, 7),
+                                  word(address_of(host_list(t.factors, 2, -1)))};
     int count = 6;
     const Matrix *operands[] = {a, b, c};
     for (int i = 0; i < 3; i++) {
         if (i == 2) arguments[count++] = word(address_of(host_list(t.factors, 0, 0.5)));
         arguments[count++] = grouped_pointers(operands[i]);
         if (ex) arguments[count++] = word(operands[i]->array->type);
-        arguments[count++] = sizes(operands[i][0].ld, operands[i][1].ld);
+        arguments[count++] = size_list(operands[i][0].ld, operands[i][1].ld);
     }
-    arguments[count++] = size(2);
-    arguments[count++] = sizes(2, 1);
+    arguments[count++] = members(2);
+    arguments[count++] = size_list(2, 1);
     if (ex) arguments[count++] = word(t.compute);
     call_routine(name, (Manner){SINGLE}, arguments);
     for (int i = 0; i < 2; i++) multiply(2, member(a[0], i), member(b[0], i), 0, member(c[0], i));
@@ -136,8 +157,8 @@ static void refuse(cudaDataType a, cudaDataType b, cudaDataType c, int compute, 
     int64_t factor = address_of(new_factor(CUDA_C_64F, 0)), memory = address_of(new_array(CUDA_C_64F, 16));
     upload();
     describe("cublasGemmEx of types %d, %d and %d in %d", a, b, c, compute);
-    EXPECT(API(cublasGemmEx, P(handle), 0, 0, 4, 4, 4, factor, memory, a, 4, memory, b, 4, factor, memory, c, 4, compute,
-               CUBLAS_GEMM_DEFAULT), wanted);
+    EXPECT(API(cublasGemmEx, P(handle), 0, 0, 4, 4, 4, factor, memory, a, 4, memory, b, 4, factor, memory, c, 4,
+               compute, CUBLAS_GEMM_DEFAULT), wanted);
     verify();
 }
 
@@ -148,7 +169,8 @@ void test_mixed(void) {
         gemm_in_every_form(t, CUBLAS_OP_N, CUBLAS_OP_N);
         gemm_in_every_form(t, CUBLAS_OP_N, CUBLAS_OP_C);
         if (t.out == CUDA_R_32I) gemm("GemmEx", WITH_COMPUTE_TYPE, SINGLE, t, CUBLAS_OP_T, CUBLAS_OP_N, 1204);
-        if (t.factors == CUDA_R_32F && t.in == CUDA_R_16F) gemm("GemmEx", WITH_COMPUTE_TYPE, SINGLE, t, CUBLAS_OP_N, CUBLAS_OP_N, 0);
+        if (t.factors == CUDA_R_32F && t.in == CUDA_R_16F) gemm("GemmEx", WITH_COMPUTE_TYPE, SINGLE, t, CUBLAS_OP_N,
+                                                                CUBLAS_OP_N, 0);
     }
     for (cublasFillMode_t half = 0; half < 2; half++) {
         rank_update("CsyrkEx", SYMMETRIC, half);

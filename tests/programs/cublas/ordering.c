@@ -7,9 +7,10 @@ enum { N = 8, BATCH = 2 };
 
 static Matrix new_batch(cudaDataType type) { return new_matrix(type, (Matrix){N, N, .ld = N, .batch = BATCH}); }
 
-static int batched_gemm(cublasHandle_t on, const Array *alpha, uint64_t a, const Array *beta, uint64_t c, cudaDataType type) {
-    return API(cublasGemmBatchedEx, P(on), 0, 0, N, N, N, address_of(alpha), a, type, N, a, type, N, address_of(beta), c, type, N,
-               BATCH, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT);
+static int batched_gemm(cublasHandle_t on, const Array *alpha, uint64_t a, const Array *beta, uint64_t c,
+                        cudaDataType type) {
+    return API(cublasGemmBatchedEx, P(on), 0, 0, N, N, N, address_of(alpha), a, type, N, a, type, N, address_of(beta),
+               c, type, N, BATCH, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT);
 }
 
 static void square_each(Number alpha, Matrix a, Number beta, Matrix c) {
@@ -45,7 +46,8 @@ static void captured(cudaDataType type, bool on_host) {
         OK(cuGraphLaunch(executable, stream));
         square_each(0.5, a, 1, c);
     }
-    OK(cuMemcpyHtoDAsync(c_pointers, (char *)host_copy_of(norm) - (address_of(norm) - c_pointers), BATCH * sizeof(uint64_t), stream));
+    OK(cuMemcpyHtoDAsync(c_pointers, (char *)host_copy_of(norm) - (address_of(norm) - c_pointers),
+                         BATCH * sizeof(uint64_t), stream));
     norm->model[0] = 0;
     for (int i = 0; i < N; i++) norm->model[0] += cabs(at(x, i, 0));
     verify();
@@ -114,7 +116,8 @@ static void threads(void) {
     for (int i = 0; i < THREADS; i++) {
         a[i] = new_batch(CUDA_R_16F);
         c[i] = new_batch(CUDA_R_16F);
-        tasks[i] = (Task){NULL, new_scalar(CUDA_R_32F, 1, true), new_scalar(CUDA_R_32F, 1, true), pointers_to(a[i]), pointers_to(c[i])};
+        tasks[i] = (Task){NULL, new_scalar(CUDA_R_32F, 1, true), new_scalar(CUDA_R_32F, 1, true), pointers_to(a[i]),
+                          pointers_to(c[i])};
         OK(cuCtxGetCurrent(&tasks[i].context));
     }
     upload();

@@ -51,7 +51,8 @@ hipblasStatus_t hipblasLtMatrixLayoutCreate(hipblasLtMatrixLayout_t *out, hipDat
     return create(out, &(Layout){general(type_of(type), NULL, step, rows, columns), 1}, sizeof(Layout));
 }
 
-hipblasStatus_t hipblasLtMatmulDescCreate(hipblasLtMatmulDesc_t *out, hipblasComputeType_t computed, hipDataType scale) {
+hipblasStatus_t hipblasLtMatmulDescCreate(hipblasLtMatmulDesc_t *out, hipblasComputeType_t computed,
+                                          hipDataType scale) {
     stand_in_require(computed == HIPBLAS_COMPUTE_32F && scale == HIP_R_32F, "only sums in floats are simulated");
     return create(out, &(Product){HIPBLAS_OP_N, HIPBLAS_OP_N, HIPBLASLT_EPILOGUE_DEFAULT, -1}, sizeof(Product));
 }

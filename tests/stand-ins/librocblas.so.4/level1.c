@@ -100,7 +100,8 @@ static rocblas_status rotmg(Handle *handle, Type type, void *d1, void *d2, void 
     Matrix p = vector(type, results(handle, type, parameters, 5), 1, 5);
     double wx = creal(load(type, d1)), wy = creal(load(type, d2));
     double x = creal(load(type, x1)), y = creal(factor(handle, type, y1));
-    stand_in_require(wx > 0 && wy > 0 && x != 0 && y != 0, "only positive weights and points off the axes are simulated");
+    stand_in_require(wx > 0 && wy > 0 && x != 0 && y != 0,
+                     "only positive weights and points off the axes are simulated");
     double ratio = wy * y * y / (wx * x * x);
     bool x_leads = ratio < 1;
     double growth = 1 + (x_leads ? ratio : 1 / ratio);

@@ -3,7 +3,8 @@
 /* y = alpha a x + beta y */
 static rocblas_status apply(Handle *handle, Type factors, const void *alpha, Matrix a, const void *x, int incx,
                             const void *beta, Type out, void *y, int incy, Batch batch) {
-    return product(handle, factors, alpha, a, vector(a.type, x, incx, a.columns), beta, vector(out, y, incy, a.rows), batch);
+    return product(handle, factors, alpha, a, vector(a.type, x, incx, a.columns), beta, vector(out, y, incy, a.rows),
+                   batch);
 }
 
 static rocblas_status triangular(Handle *handle, Matrix a, void *data, int incx, bool solving) {
@@ -14,12 +15,14 @@ static rocblas_status triangular(Handle *handle, Matrix a, void *data, int incx,
 }
 
 /* a += alpha x y', where the second factor is an adjoint if the result is to be Hermitian. */
-static void update(Handle *handle, Number alpha, const void *x, int incx, const void *y, int incy, bool conjugate, Matrix a) {
+static void update(Handle *handle, Number alpha, const void *x, int incx, const void *y, int incy, bool conjugate,
+                   Matrix a) {
     Matrix row = (conjugate ? adjoint : transposed)(vector(a.type, y, incy, a.columns));
     multiply_there(stream_of(handle), alpha, vector(a.type, x, incx, a.rows), row, 1, a);
 }
 
-static rocblas_status update_twice(Handle *handle, Number alpha, const void *x, int incx, const void *y, int incy, Matrix a) {
+static rocblas_status update_twice(Handle *handle, Number alpha, const void *x, int incx, const void *y, int incy,
+                                   Matrix a) {
     bool hermitian = a.structure == HERMITIAN;
     update(handle, alpha, x, incx, y, incy, hermitian, a);
     update(handle, hermitian ? conj(alpha) : alpha, y, incy, x, incx, hermitian, a);

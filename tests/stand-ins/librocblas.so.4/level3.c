@@ -35,7 +35,8 @@ static void check_in_place(Matrix in, Matrix out) {
 
 static rocblas_status trmm(Handle *handle, int side, const void *alpha, Matrix a, Matrix b, Matrix c) {
     check_in_place(b, c);
-    multiply_there(stream_of(handle), factor(handle, c.type, alpha), is_left(side) ? a : b, is_left(side) ? b : a, 0, c);
+    multiply_there(stream_of(handle), factor(handle, c.type, alpha), is_left(side) ? a : b, is_left(side) ? b : a, 0,
+                   c);
     return done(handle);
 }
 
@@ -149,7 +150,8 @@ static Type type_of(rocblas_datatype type) {
     }
 }
 
-static rocblas_status gemm_ex(Handle *handle, const void *alpha, Matrix a, Matrix b, const void *beta, Matrix c, Matrix d,
+static rocblas_status gemm_ex(Handle *handle, const void *alpha, Matrix a, Matrix b, const void *beta, Matrix c,
+                              Matrix d,
                               Type computed, Batch batch) {
     bool halves = a.type == F16 || a.type == BF16;
     bool known = computed == F32 ? halves && (d.type == a.type || d.type == F32)

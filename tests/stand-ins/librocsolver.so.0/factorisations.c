@@ -92,7 +92,8 @@ static rocblas_status getrf(Handle *handle, Matrix batch, int *pivots, int64_t s
     return done(handle);
 }
 
-static rocblas_status getrs(Handle *handle, int operation, Matrix a, const int *pivots, int64_t stride, Matrix b, int count) {
+static rocblas_status getrs(Handle *handle, int operation, Matrix a, const int *pivots, int64_t stride, Matrix b,
+                            int count) {
     for (int i = 0; i < count; i++) {
         solve(operation, member(handle, a, i), integers(handle, pivots + i * stride, a.rows), member(handle, b, i));
     }
