@@ -1,5 +1,7 @@
 """Compares CuPy's results with NumPy's."""
 
+import ctypes
+import os
 import unittest
 
 import cupy
@@ -103,6 +105,27 @@ class Random(Check):
         self.follows(cupy.random.Generator(cupy.random.Philox4x3210(3)).standard_normal, random.standard_normal)
 
 
+class VendorsRandom(unittest.TestCase):
+    """The vendor's cuRAND has each generator for the host too, which must give the same bits as its kernels."""
+
+    GENERATORS = {"XORWOW": 101, "MRG32k3a": 121, "MTGP32": 141, "Philox": 161, "Sobol32": 201}
+
+    def generate(self, creator, kind, address, count):
+        curand = ctypes.CDLL(os.path.join(os.environ["CONDA_PREFIX"], "lib", "libcurand.so.10"))
+        generator = ctypes.c_void_p()
+        self.assertEqual(getattr(curand, creator)(ctypes.byref(generator), kind), 0)
+        self.assertEqual(curand.curandGenerate(generator, ctypes.c_void_p(address), ctypes.c_size_t(count)), 0)
+        self.assertEqual(curand.curandDestroyGenerator(generator), 0)
+
+    def test_bits(self):
+        for name, kind in self.GENERATORS.items():
+            with self.subTest(name):
+                found, expected = cupy.zeros(100_000, "uint32"), numpy.ones(100_000, "uint32")
+                self.generate("curandCreateGenerator", kind, found.data.ptr, found.size)
+                self.generate("curandCreateGeneratorHost", kind, expected.ctypes.data, expected.size)
+                numpy.testing.assert_array_equal(found.get(), expected)
+
+
 class Products(Check):
     def test_matmul(self):
         for dtype, tolerance in ("float32", 1e-4), ("float64", 1e-11), ("complex64", 1e-4), ("int32", 0):
@@ -110,6 +133,46 @@ class Products(Check):
 
     def test_batches(self):
         self.agree(lambda xp, a: a.reshape(7, 43, 257) @ a.reshape(7, 257, 43), MATRIX)
+
+    def test_halves(self):
+        self.agree(lambda xp, a, b: a.dot(b), MATRIX.astype("float16"), OTHER.astype("float16"), tolerance=2e-3)
+
+
+class LinearAlgebra(Check):
+    """These run the vendor's cuSOLVER, on Heddle's cuBLAS."""
+
+    SQUARE = MATRIX[:150, :150] + 30 * numpy.eye(150)[ORDER[ORDER < 150]]
+    POSITIVE = SQUARE @ SQUARE.T
+    TALL = MATRIX[:90, :40].copy()
+
+    def test_solve(self):
+        for dtype, tolerance in ("float32", 1e-4), ("float64", 1e-11), ("complex128", 1e-11):
+            a, b = self.SQUARE.astype(dtype), OTHER[:150].astype(dtype)
+            self.agree(lambda xp, a, b: xp.linalg.solve(a, b), a, b, tolerance=tolerance)
+
+    def test_inverse(self):
+        self.agree(lambda xp, a: xp.linalg.inv(a), self.SQUARE)
+        self.agree(lambda xp, a: xp.linalg.inv(a), MATRIX[:300, :6].reshape(50, 6, 6), tolerance=1e-8)
+
+    def test_determinant(self):
+        self.agree(lambda xp, a: xp.linalg.slogdet(a)[1], self.SQUARE)
+
+    def test_cholesky(self):
+        self.agree(lambda xp, a: xp.linalg.cholesky(a), self.POSITIVE)
+
+    def test_qr(self):
+        self.agree(lambda xp, a: xp.concatenate(xp.linalg.qr(a)), self.TALL)
+
+    def test_singular_values(self):
+        self.agree(lambda xp, a: xp.linalg.svd(a, compute_uv=False), self.TALL)
+        self.agree(lambda xp, a: xp.linalg.pinv(a), self.TALL)
+
+    def test_eigenvalues(self):
+        def decompose(xp, a):
+            values, vectors = xp.linalg.eigh(a)
+            return xp.concatenate([values[None], abs(vectors)])
+
+        self.agree(decompose, self.POSITIVE[:70, :70], tolerance=1e-8)
 
 
 class Fourier(Check):
