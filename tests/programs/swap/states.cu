@@ -150,6 +150,12 @@ static void check_events() {
     REQUIRE(until_latest > 19 && until_now > until_latest && until_now < 600000);
 }
 
+static int occupancy() {
+    int blocks;
+    CUDA(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, count, 64, 0));
+    return blocks;
+}
+
 // The capture that was begun before the swap ends after it.
 static void check() {
     count<<<1, 32, 0, capturing>>>(counters);
@@ -173,6 +179,8 @@ static void check() {
     int multiprocessors;
     DRIVER(cuDeviceGetAttribute(&multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 0));
     REQUIRE(multiprocessors == identity.multiProcessorCount);
+    static const int first_occupancy = occupancy();
+    REQUIRE(occupancy() == first_occupancy);
     CUDA(cudaStreamBeginCapture(capturing, cudaStreamCaptureModeRelaxed));
 }
 

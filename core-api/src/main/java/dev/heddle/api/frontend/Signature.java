@@ -40,4 +40,9 @@ public record Signature(
     public int argumentBytes() {
         return bindingOffset(bindings.size());
     }
+
+    /** Whether the blocks of a cooperative launch may wait for each other. */
+    public boolean synchronizesGrid() {
+        return bindings.stream().anyMatch(binding -> binding.kind() == Binding.Kind.GRID_WORKSPACE);
+    }
 }

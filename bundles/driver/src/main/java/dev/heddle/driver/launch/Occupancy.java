@@ -5,7 +5,6 @@ import static dev.heddle.driver.call.Checks.require;
 import static dev.heddle.driver.call.Out.putInt;
 import static dev.heddle.driver.call.Out.putLong;
 
-import dev.heddle.api.frontend.Binding;
 import dev.heddle.api.os.NativeFunction;
 import dev.heddle.driver.call.Caller;
 import dev.heddle.driver.call.Checks;
@@ -42,11 +41,9 @@ public final class Occupancy {
 
     /** For most kernels an answer is advice. One whose blocks wait for each other depends on it. */
     private static void noteAnswer(DeviceFunction function, int threads, long dynamicSharedBytes, int resident) {
-        for (Binding binding : function.signature().bindings()) {
-            if (resident > 0 && binding.kind() == Binding.Kind.GRID_WORKSPACE) {
-                long multiprocessors = function.context().device().properties().multiprocessors();
-                promise(function, threads, dynamicSharedBytes, resident * multiprocessors);
-            }
+        if (resident > 0 && function.signature().synchronizesGrid()) {
+            long multiprocessors = function.context().device().properties().multiprocessors();
+            promise(function, threads, dynamicSharedBytes, resident * multiprocessors);
         }
     }
 

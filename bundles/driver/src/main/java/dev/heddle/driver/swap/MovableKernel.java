@@ -9,6 +9,7 @@ import dev.heddle.api.backend.LoadedKernel;
 import dev.heddle.api.backend.Queue;
 import dev.heddle.api.frontend.Kernel;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,9 @@ public final class MovableKernel implements LoadedKernel {
 
     /** How many blocks the program counts on being resident at once. */
     private final Map<Block, Long> promises = new ConcurrentHashMap<>();
+
+    /** What {@link #residentBlocks} has first answered. */
+    private final Map<Block, Integer> answers = new ConcurrentHashMap<>();
 
     /** Null from a swap until the next use, if the kernel has never been launched. */
     private volatile @Nullable LoadedKernel code;
@@ -114,10 +118,18 @@ public final class MovableKernel implements LoadedKernel {
         return registers;
     }
 
-    /** Spreads what the present device holds over the multiprocessors that the program knows. */
+    /** An answer outlasts swaps, unless the blocks wait for each other and fewer fit now, which a promise rules out. */
     @Override
     public int residentBlocks(int threads, int dynamicSharedBytes) {
-        long room = room(device.backend(), code(), new Block(threads, dynamicSharedBytes));
+        Block block = new Block(threads, dynamicSharedBytes);
+        int present = presentShare(block);
+        int first = Objects.requireNonNullElse(answers.putIfAbsent(block, present), present);
+        return kernel.signature().synchronizesGrid() ? Math.min(first, present) : first;
+    }
+
+    /** Spreads what the present device holds over the multiprocessors that the program knows. */
+    private int presentShare(Block block) {
+        long room = room(device.backend(), code(), block);
         // To answer 0 would say that such a block cannot run at all.
         return Math.clamp(room / device.properties().multiprocessors(), Long.signum(room), Integer.MAX_VALUE);
     }
