@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <cuda.h>
+#include <cwchar>
 #include <functional>
 #include <omp.h>
 #include <string>
@@ -24,6 +25,8 @@
 
 using Work = std::function<void()>;
 constexpr size_t KIB = 1024, MIB = 1024 * KIB;
+// The bits of 1.0f: a word that memset cannot write.
+constexpr unsigned ONE = 0x3f800000;
 
 static const char PTX[] = R"(
 .version 7.0
@@ -53,7 +56,8 @@ static double now() {
 static double best(const Work &work, double budget = 100000) {
     double least = 1e30;
     long batch = 1;
-    for (double end = now() + budget; least == 1e30 || now() < end;) {
+    double end = now() + budget;
+    for (int batches = 0; batches < 3 || now() < end; batches++) {
         double start = now();
         for (long i = 0; i < batch; i++) work();
         CU(cuStreamSynchronize(stream));
@@ -71,6 +75,8 @@ static std::string size_name(size_t bytes) {
 }
 
 static void row(const std::string &name, const Work &work, int calls = 1) {
+    // The first turn has the JVM compile the call's path.
+    best(work);
     printf("%-52s %10.2f\n", name.c_str(), best(work) / calls);
     fflush(stdout);
 }
@@ -163,7 +169,6 @@ static void launches() {
     for (unsigned blocks : {1, 64, 1024}) {
         std::string shape = ": " + std::to_string(blocks) + " x 256 threads";
         Work launch = [&] { CU(cuLaunchKernel(bump, blocks, 1, 1, 256, 1, 1, 0, stream, arguments, nullptr)); };
-        best(launch);
         row("cuLaunchKernel" + shape, launch);
         row("cuLaunchKernel, cuStreamSynchronize" + shape, [&] {
             launch();
@@ -190,11 +195,14 @@ static void transfers(size_t most) {
         std::string size = ": " + size_name(bytes);
         Work copy = [&] { on_all_cores(bytes, [&](size_t at, size_t count) { memcpy(to + at, from + at, count); }); };
         Work fill = [&] { on_all_cores(bytes, [&](size_t at, size_t count) { memset(to + at, 7, count); }); };
+        Work fill_words = [&] {
+            on_all_cores(bytes, [&](size_t at, size_t count) { wmemset(reinterpret_cast<wchar_t *>(to + at), ONE, count / 4); });
+        };
         row("cuMemcpyHtoD" + size, [&] { CU(cuMemcpyHtoD(first, from, bytes)); }, copy);
         row("cuMemcpyDtoH" + size, [&] { CU(cuMemcpyDtoH(to, first, bytes)); }, copy);
         row("cuMemcpyDtoDAsync" + size, [&] { CU(cuMemcpyDtoDAsync(second, first, bytes, stream)); }, copy);
         row("cuMemsetD8Async" + size, [&] { CU(cuMemsetD8Async(first, 7, bytes, stream)); }, fill);
-        row("cuMemsetD32Async" + size, [&] { CU(cuMemsetD32Async(first, 0x3f800000, bytes / 4, stream)); }, fill);
+        row("cuMemsetD32Async" + size, [&] { CU(cuMemsetD32Async(first, ONE, bytes / 4, stream)); }, fill_words);
     }
     for (size_t width : {size_t(16), 4 * KIB}) {
         size_t pitch = 2 * width, rows = 16 * MIB / pitch;
@@ -212,8 +220,8 @@ static void transfers(size_t most) {
         std::string shape = ": 8 MiB in rows of " + size_name(width);
         row("cuMemcpy2DAsync" + shape, [&] { CU(cuMemcpy2DAsync(&box, stream)); },
             [&] { on_each_row([&](size_t at) { memcpy(to + at, from + at, width); }); });
-        row("cuMemsetD2D32Async" + shape, [&] { CU(cuMemsetD2D32Async(first, pitch, 0x3f800000, width / 4, rows, stream)); },
-            [&] { on_each_row([&](size_t at) { memset(to + at, 7, width); }); });
+        row("cuMemsetD2D32Async" + shape, [&] { CU(cuMemsetD2D32Async(first, pitch, ONE, width / 4, rows, stream)); },
+            [&] { on_each_row([&](size_t at) { wmemset(reinterpret_cast<wchar_t *>(to + at), ONE, width / 4); }); });
     }
 }
 

@@ -5,6 +5,7 @@ import dev.heddle.api.backend.Region;
 import dev.heddle.api.os.NativeFunction;
 import dev.heddle.api.os.NativeMemory;
 import dev.heddle.api.os.Platform;
+import java.lang.foreign.ValueLayout;
 
 /** Makes the commands that copy and fill memory. */
 final class Transfers {
@@ -17,15 +18,16 @@ final class Transfers {
     private static final long BYTES_PER_NANOSECOND = 8;
     private static final long NANOS_PER_CALL = 20;
 
-    /** A pattern is spread by copying at most this much of the row's start, which stays in the cache. */
-    private static final long PATTERN_SOURCE_BYTES = 32 << 10;
-
     private final NativeFunction memmove;
     private final NativeFunction memset;
+
+    /** Fills with words of four bytes. */
+    private final NativeFunction wmemset;
 
     Transfers(Platform platform) {
         memmove = new NativeFunction(platform.cFunction("memmove"));
         memset = new NativeFunction(platform.cFunction("memset"));
+        wmemset = new NativeFunction(platform.cFunction("wmemset"));
     }
 
     /** A transfer in units of whole rows, or of pieces of rows if those are few and long. */
@@ -107,13 +109,8 @@ final class Transfers {
             @Override
             void move(long slice, long firstRow, long rows, long offset, long bytes) {
                 long first = address(to, slice, firstRow) + offset;
-                fill(first, bytes, word);
-                for (long row = 1; row < rows; row++) {
-                    if (bytes <= PATTERN_SOURCE_BYTES) {
-                        memmove.call(first + row * to.pitch(), first, bytes);
-                    } else {
-                        fill(first + row * to.pitch(), bytes, word);
-                    }
+                for (long row = 0; row < rows; row++) {
+                    fill(first + row * to.pitch(), bytes, word);
                 }
             }
         }.command();
@@ -124,14 +121,11 @@ final class Transfers {
             memset.call(address, word & 0xff, bytes);
             return;
         }
-        byte[] first = {(byte) word, (byte) (word >> 8), (byte) (word >> 16), (byte) (word >> 24)};
-        int seed = (int) Math.min(first.length, bytes);
-        NativeMemory.write(address, first, 0, seed);
-        long done = seed;
-        while (done < bytes) {
-            long more = Math.min(Math.min(done, PATTERN_SOURCE_BYTES), bytes - done);
-            memmove.call(address + done, address, more);
-            done += more;
+        wmemset.call(address, word, bytes / Integer.BYTES);
+        if (bytes % Integer.BYTES != 0) {
+            // Only a pattern of two bytes can leave a rest.
+            NativeMemory.at(address + bytes - Short.BYTES, Short.BYTES)
+                    .set(ValueLayout.JAVA_SHORT_UNALIGNED, 0, (short) word);
         }
     }
 
