@@ -12,6 +12,7 @@ import dev.heddle.tests.support.Running;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -57,7 +58,8 @@ class SwapTest {
     private Path folder;
 
     private static Command onSimulator(String gpus, String backend, Path program) {
-        return Command.of(Checkout.tests("on-simulated-amd"), gpus, "--backend", backend, "--control", "--", program);
+        return Command.of(Checkout.tests("on-simulated-amd"), gpus, "--backend", backend, "--control", "--", program)
+                .within(Duration.ofMinutes(10));
     }
 
     private static Command states(String gpus, String backend) {
