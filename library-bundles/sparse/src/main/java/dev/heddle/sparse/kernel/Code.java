@@ -11,6 +11,7 @@ import dev.heddle.kernels.Cell;
 import dev.heddle.kernels.KernelWriter;
 import dev.heddle.kernels.Register;
 import dev.heddle.kernels.RegisterType;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
@@ -37,6 +38,10 @@ public final class Code {
     private final KernelWriter kernel;
     private final DataType type;
     private final RegisterType precision;
+
+    /** An argument for each use of an array would exhaust the CPU's registers. */
+    private final IdentityHashMap<Array, Register> addresses = new IdentityHashMap<>();
+
     private @Nullable Work launched;
 
     /** @param type that of the arithmetic */
@@ -123,11 +128,11 @@ public final class Code {
 
     /** Where a row of a CSR matrix starts, or the row of an entry of a COO matrix. */
     public Register major(Sparse matrix, Register at) {
-        return index(matrix.major(), at).minus(count(matrix.base()));
+        return index(matrix.major(), at).minus(literal(matrix.base()));
     }
 
     public Register column(Sparse matrix, Register entry) {
-        return index(matrix.minor(), entry).minus(count(matrix.base()));
+        return index(matrix.minor(), entry).minus(literal(matrix.base()));
     }
 
     /** Runs code for each entry in a row of a CSR matrix. */
@@ -201,9 +206,8 @@ public final class Code {
 
     /** The first scalar of an element. */
     public Cell cell(Array array, Register at) {
-        return new Cell(
-                array.type().real(),
-                count(array.address()).plus(at.times(array.type().bytes())));
+        Register start = addresses.computeIfAbsent(array, _ -> count(array.address()));
+        return new Cell(array.type().real(), start.plus(at.times(array.type().bytes())));
     }
 
     private static Cell imaginary(Cell real) {
