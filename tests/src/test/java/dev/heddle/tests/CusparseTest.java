@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** cuSPARSE's programs, which also pass on NVIDIA's library. */
+/** cuSPARSE's programs, which are written to run on NVIDIA's library too. */
 class CusparseTest {
     @ParameterizedTest
     @ValueSource(strings = {"descriptors", "formats", "products"})
