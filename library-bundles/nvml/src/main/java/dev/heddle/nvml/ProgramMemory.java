@@ -90,10 +90,10 @@ final class ProgramMemory {
 
     private static ByteBuffer exchange(int kind, long pointer, int bytes) {
         send(order(kind, pointer, bytes));
-        ByteBuffer answer = structure(bytes);
         try {
-            Result.UNKNOWN.unless(Socket.IN.readNBytes(answer.array(), 0, bytes) == bytes);
-            return answer;
+byte[] answer = Socket.IN.readNBytes(bytes);
+Result.UNKNOWN.unless(answer.length == bytes);
+return ByteBuffer.wrap(answer).order(ByteOrder.nativeOrder());
         } catch (IOException programEnded) {
             throw Result.UNKNOWN.failure();
         }
