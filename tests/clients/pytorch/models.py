@@ -54,7 +54,9 @@ class Training:
     def step(self):
         self.optimiser.zero_grad()
         with self.autocast:
-            loss = nn.functional.cross_entropy(self.model(self.inputs), self.labels)
+            scores = self.model(self.inputs)
+        # Autocast would compute the loss in f32 on the CPU, but round its logarithms to the narrow type on CUDA.
+        loss = nn.functional.cross_entropy(scores.float(), self.labels)
         loss.backward()
         self.optimiser.step()
         return loss.item()
