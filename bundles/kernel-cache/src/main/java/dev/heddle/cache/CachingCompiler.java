@@ -153,11 +153,14 @@ final class CachingCompiler implements KernelCompiler {
         }
 
         private void fail(Throwable cause) {
-            if (traced) {
-                host.service(Tracer.class).failedToCompile(kernel);
+            try {
+                if (traced) {
+                    host.service(Tracer.class).failedToCompile(kernel);
+                }
+            } finally {
+                running.remove(identity);
+                result.completeExceptionally(cause);
             }
-            running.remove(identity);
-            result.completeExceptionally(cause);
         }
     }
 }

@@ -55,7 +55,7 @@ class CachingCompilerTest {
         Host host = (Host) Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {Host.class}, (proxy, method, arguments) -> {
                     if (method.getName().equals("setting")) {
-                        return Optional.of("1");
+                        return Optional.of("1").filter(_ -> "HEDDLE_STATS".equals(arguments[0]));
                     }
                     if (method.getName().equals("buildId")) {
                         return "build";
