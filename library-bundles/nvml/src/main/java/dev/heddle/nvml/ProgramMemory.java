@@ -91,9 +91,9 @@ final class ProgramMemory {
     private static ByteBuffer exchange(int kind, long pointer, int bytes) {
         send(order(kind, pointer, bytes));
         try {
-byte[] answer = Socket.IN.readNBytes(bytes);
-Result.UNKNOWN.unless(answer.length == bytes);
-return ByteBuffer.wrap(answer).order(ByteOrder.nativeOrder());
+            byte[] answer = Socket.IN.readNBytes(bytes);
+            Result.UNKNOWN.unless(answer.length == bytes);
+            return ByteBuffer.wrap(answer).order(ByteOrder.nativeOrder());
         } catch (IOException programEnded) {
             throw Result.UNKNOWN.failure();
         }
