@@ -43,7 +43,7 @@ static int status_for(int result) {
 
 __attribute__((weak)) int shim_run(int function, uint64_t *frame, size_t slots) {
     (void)slots;
-    return heddle_call_library(shim_library.name, function, frame);
+    return library_services()->call(shim_library.name, function, frame);
 }
 
 int shim_call_int(int function, uint64_t *frame, size_t slots) {
@@ -104,15 +104,15 @@ int shim_property(int property, int *value) {
 }
 
 int shim_note_number(const char *name, int number) {
-    heddle_note(shim_library.name, name, number, NULL);
+    library_services()->note(shim_library.name, name, number, NULL);
     return number;
 }
 
 const char *shim_note_text(const char *name, const char *text) {
-    heddle_note(shim_library.name, name, 0, text);
+    library_services()->note(shim_library.name, name, 0, text);
     return text;
 }
 
 int shim_missing(const char *name, atomic_flag *said) {
-    return shim_renumber(heddle_report_missing(shim_library.name, name, shim_library.on_unsupported, said));
+    return shim_renumber(library_services()->report_missing(shim_library.name, name, shim_library.on_unsupported, said));
 }

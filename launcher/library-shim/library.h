@@ -32,7 +32,7 @@ typedef struct complex64 double_pair;
 float_pair shim_call_float_pair(int function, uint64_t *frame, size_t slots);
 double_pair shim_call_double_pair(int function, uint64_t *frame, size_t slots);
 
-/* How those get to the bundle, as heddle_call_library does. A library may define it in its own way. */
+/* How those get to the bundle, as library_services.call does. A library may define it in its own way. */
 int shim_run(int function, uint64_t *frame, size_t slots);
 
 const char *shim_result_name(int code, const char *otherwise);

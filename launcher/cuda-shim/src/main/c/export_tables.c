@@ -76,8 +76,14 @@ static const struct {
     {"\x0c\xa5\x0b\x8c\x10\x04\x92\x9a\x89\xa7\xd0\xdf\x10\xe7\x72\x86", context_creation},
 };
 
-SHIM_EXPORT int cuGetExportTable(const void **table, const unsigned char *id) {
+SHIM_EXPORT int cuGetExportTable(const void *table_at, const void *id_at) {
+    const void **table = (const void **)table_at;
+    const unsigned char *id = id_at;
     if (!table || !id) return shim_note(THIS_CALL, CUDA_ERROR_INVALID_VALUE, "...");
+    if (!memcmp(LIBRARY_SERVICES_ID, id, 16)) {
+        *table = &shim_library_services;
+        return CUDA_SUCCESS;
+    }
     *table = NULL;
     for (size_t i = 0; i < sizeof tables / sizeof *tables; i++)
         if (!memcmp(tables[i].id, id, 16)) *table = tables[i].table;

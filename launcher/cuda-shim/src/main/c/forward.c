@@ -22,18 +22,18 @@ int shim_forward(int function, uint64_t *frame) {
     return result;
 }
 
-int heddle_report_missing(const char *api, const char *name, int result, atomic_flag *said) {
-    if (!atomic_flag_test_and_set(said)) fprintf(stderr, "heddle: %s is not implemented\n", name);
-    heddle_note(api, name, result, NULL);
-    return result;
-}
-
-void heddle_note(const char *api, const char *name, int result, const char *text) {
+static void note(const char *api, const char *name, int result, const char *text) {
     shim_note((struct shim_call){.api = api, .symbol = name, .text = text}, result, "...");
 }
 
+static int report_missing(const char *api, const char *name, int result, atomic_flag *said) {
+    if (!atomic_flag_test_and_set(said)) fprintf(stderr, "heddle: %s is not implemented\n", name);
+    note(api, name, result, NULL);
+    return result;
+}
+
 int shim_missing(const char *name, atomic_flag *said) {
-    return heddle_report_missing("cuda", name, CUDA_ERROR_NOT_SUPPORTED, said);
+    return report_missing("cuda", name, CUDA_ERROR_NOT_SUPPORTED, said);
 }
 
 int shim_start(void) {
@@ -53,6 +53,8 @@ SHIM_EXPORT int cuInit(unsigned flags) {
 }
 
 /* Many of a library's functions need no device, so this looks for none. */
-int heddle_call_library(const char *name, int function, uint64_t *frame) {
+int shim_call_library(const char *name, int function, uint64_t *frame) {
     return started || !shim_start() ? internal_callLibrary(name, function, frame) : CUDA_ERROR_NOT_INITIALIZED;
 }
+
+const struct library_services shim_library_services = {report_missing, note, shim_call_library, shim_call_library_apart};

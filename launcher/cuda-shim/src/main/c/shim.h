@@ -41,6 +41,10 @@ int shim_note(struct shim_call call, int result, const char *format, ...) __attr
 /* Hands over the notes from before the start. */
 void shim_deliver_notes(void);
 
+extern const struct library_services shim_library_services;
+int shim_call_library(const char *name, int function, uint64_t *frame);
+int shim_call_library_apart(const char *name, int function, uint64_t *frame, size_t slots);
+
 /* Answers for a function that is not implemented. */
 int shim_missing(const char *name, atomic_flag *said);
 

@@ -71,5 +71,5 @@ int shim_run(int function, uint64_t *frame, size_t slots) {
         frame[FRAME_STATUS] = NVML_ERROR_UNINITIALIZED;
         return 0;
     }
-    return heddle_call_library_apart(shim_library.name, function, frame, slots);
+    return library_services()->call_apart(shim_library.name, function, frame, slots);
 }

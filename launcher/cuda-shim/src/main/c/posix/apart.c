@@ -98,7 +98,7 @@ static bool ask(struct request request, uint64_t *frame, int *result) {
     return false;
 }
 
-int heddle_call_library_apart(const char *name, int function, uint64_t *frame, size_t slots) {
+int shim_call_library_apart(const char *name, int function, uint64_t *frame, size_t slots) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, watch_forks);
     struct shim_call call = {.api = name, .function = function, .start = shim_clock()};
@@ -112,7 +112,7 @@ int heddle_call_library_apart(const char *name, int function, uint64_t *frame, s
         if (!here && !(start_server(name) && ask(request, frame, &result))) hang_up();
     }
     pthread_mutex_unlock(&lock);
-    if (here) return heddle_call_library(name, function, frame);
+    if (here) return shim_call_library(name, function, frame);
     if (!result) shim_note(call, frame[FRAME_STATUS], "...");
     return result;
 }

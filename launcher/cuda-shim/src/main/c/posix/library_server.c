@@ -27,7 +27,7 @@ int main(int count, char **arguments) {
            receive(STDIN_FILENO, &request, sizeof request) && request.slots <= MOST_SLOTS &&
            receive(STDIN_FILENO, frame, request.slots * sizeof *frame)) {
         frame[FRAME_RELEASE] = RELEASE_APART;
-        int result = heddle_call_library(arguments[1], request.function, frame);
+        int result = library_services()->call(arguments[1], request.function, frame);
         struct order finish = {ORDER_FINISH, FRAME_RELEASE * sizeof *frame, result};
         if (!transmit(STDIN_FILENO, &finish, sizeof finish) || !transmit(STDIN_FILENO, frame, finish.bytes)) break;
     }
