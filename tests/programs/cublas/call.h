@@ -27,7 +27,7 @@ extern cublasHandle_t handle;
 extern void *xt_handle;
 extern int major_version;
 /* NVIDIA's library misses some bad arguments that its manual says it refuses, so those are not tried on it: a negative
- * number of members in a batch, and the ones that is_checked lists. */
+ * number of members in a batch, and the ones that is_checked lists. Nor are the few cases where Heddle does more. */
 extern bool on_nvidia;
 extern Form form;
 extern bool host_scalars;

@@ -72,6 +72,7 @@ static void dot(Types t, int n, bool conjugate) {
 }
 
 static void norm(Types t, int n, bool euclidean) {
+    if (on_nvidia && t.ex && !euclidean && t.vector != CUDA_R_32F && t.vector != CUDA_R_64F) return;
     Matrix x = new_vector(t.vector, n, next_increment());
     Array *length = new_result(real_of(t.vector));
     const char *name = euclidean ? name_for(t, "Nrm2Ex", "nrm2", "Scnrm2", "Dznrm2") : name_for(t, "AsumEx", "asum",
@@ -142,6 +143,7 @@ static void rotm(Types t, int flag) {
 
 static void rotg(Types t, Number first, Number second) {
     cudaDataType type = t.vector;
+    if (on_nvidia && t.ex && is_complex(type)) return;
     Array *a = new_factor(type, first), *b = new_factor(type, second);
     Array *c = new_result(real_of(type)), *s = new_result(type);
     Argument b_argument = form == LEGACY && is_complex(type) ? scalar(b) : word(address_of(b));

@@ -17,7 +17,8 @@ static void gemm(cudaDataType type, const char *routine, Batching batching, cubl
     Matrix a = new_operand(type, op_a, s.m, s.k, batch), b = new_operand(type, op_b, s.k, s.n, batch);
     Matrix c = new_operand(type, CUBLAS_OP_N, s.m, s.n, batch);
     Array *alpha = next_alpha(type), *beta = next_beta(type, c);
-    if (value_of(alpha) == 0) set_all(a, CMPLX(NAN, NAN));
+    bool reads_a_anyway = on_nvidia && (!host_scalars || batching == POINTERS);
+    if (value_of(alpha) == 0 && !reads_a_anyway) set_all(a, CMPLX(NAN, NAN));
     if (batching == STRIDED && creal(NEXT(0, 0, 0, 1))) b.stride = 0;
     CALL_BATCH(batching, named(type, routine), operation(op_a), operation(op_b), size(s.m), size(s.n), size(s.k),
                scalar(alpha), operand(a), operand(b), scalar(beta), operand(c),
@@ -125,7 +126,7 @@ static void geam(cudaDataType type, cublasOperation_t op_a, cublasOperation_t op
 
 /* As cuSOLVER does it, without a second factor. */
 static void transpose(cudaDataType type, Sizes s) {
-    if (!exists(named(type, "geam"))) return;
+    if (!exists(named(type, "geam")) || (on_nvidia && !host_scalars)) return;
     Matrix a = new_general(type, s.n, s.m), c = new_general(type, s.m, s.n);
     CALL(named(type, "geam"), operation(CUBLAS_OP_C), operation(CUBLAS_OP_C), size(s.m), size(s.n),
          scalar(new_factor(type, 1)), operand(a), word(0), operand(a), operand(c));

@@ -44,7 +44,6 @@ static cublasLtMatrixLayout_t layout_of(Matrix m) {
     return layout;
 }
 
-/* NVIDIA's kernels have an approximate tanh, whose error this leaves room for by keeping GELU to f16. */
 static Number activate(cublasLtEpilogue_t epilogue, Number value) {
     double x = creal(value);
     if (epilogue & CUBLASLT_EPILOGUE_RELU) return fmax(x, 0);
@@ -78,6 +77,7 @@ static void matmul(Case test) {
     Matrix c = new_operand(t.out, CUBLAS_OP_N, m, n, test.batch, test.row_major_rest);
     Matrix d = test.in_place ? c : new_operand(t.out, CUBLAS_OP_N, m, n, test.batch, test.row_major_rest);
     Matrix bias = new_vector(t.out, m, 1);
+    d.array->single_precision = on_nvidia && t.out == CUDA_R_64F && (test.epilogue & CUBLASLT_EPILOGUE_GELU);
     Array *alpha = integers ? new_factor(t.factors, 1) : new_factor(t.factors, NEXT(1, -0.5 + I));
     Array *beta = integers ? new_factor(t.factors, NEXT(0, 1)) : next_beta(t.factors, c);
     describe("cublasLtMatmul of type %d to %d, operations %d and %d, epilogue %d, batch %d, in place %d, "

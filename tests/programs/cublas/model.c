@@ -328,7 +328,7 @@ static void compare(const Array *array) {
     const unsigned char *memory = (array->on_host ? host_arena : downloaded) + array->offset;
     for (int i = 0; i < array->count; i++) {
         Number got = decode(array->type, memory + i * bytes_of(array->type)), wanted = array->model[i];
-        if (!array->unspecified[i] && !agrees(array->type, got, wanted)) {
+        if (!array->unspecified[i] && !agrees(array->single_precision ? CUDA_R_32F : array->type, got, wanted)) {
             fail("element %d of operand %d is %g%+gi, not %g%+gi", i, (int)(array - arrays), creal(got), cimag(got),
                  creal(wanted), cimag(wanted));
             return;

@@ -22,6 +22,7 @@ typedef struct {
     bool *unspecified; /* Elements that the library may leave in any state. */
     size_t offset;
     bool on_host;
+    bool single_precision; /* Of doubles that are only as exact as floats. */
 } Array;
 
 typedef enum { FULL, BAND, PACKED, VECTOR } Storage;

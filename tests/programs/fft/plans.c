@@ -180,8 +180,8 @@ static void smallest_work_area(void) {
     OK(cufftXtSetWorkAreaPolicy(plan, CUFFT_WORKAREA_MINIMAL, &size));
     OK(cufftGetSize(plan, &size));
     EQUAL(size, 0);
-    EQUAL(cufftXtSetWorkAreaPolicy(plan, CUFFT_WORKAREA_USER, &size), CUFFT_NOT_SUPPORTED);
-    EQUAL(cufftXtSetWorkAreaPolicy(plan, CUFFT_WORKAREA_PERFORMANCE, &size), CUFFT_NOT_SUPPORTED);
+    EQUAL(cufftXtSetWorkAreaPolicy(plan, CUFFT_WORKAREA_USER, &size), CUFFT_INVALID_PLAN);
+    EQUAL(cufftXtSetWorkAreaPolicy(plan, CUFFT_WORKAREA_PERFORMANCE, &size), CUFFT_INVALID_PLAN);
     OK(cufftDestroy(plan));
     EQUAL(cufftXtSetWorkAreaPolicy(plan, CUFFT_WORKAREA_MINIMAL, &size), CUFFT_INVALID_PLAN);
 }

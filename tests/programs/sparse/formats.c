@@ -180,6 +180,8 @@ static void counts_and_compression(cudaDataType type, int base) {
     int per_line[2][MOST] = {0}, large_per_row[MOST] = {0}, total = -1;
     for (int i = 0; i < ROWS; i++) {
         for (int j = 0; j < COLUMNS; j++) {
+            /* Its compression of real numbers drops the negative ones. */
+            if (on_nvidia() && !cimag(a.at[i][j])) a.at[i][j] = cabs(a.at[i][j]);
             per_line[CUSPARSE_DIRECTION_ROW][i] += a.at[i][j] != 0;
             per_line[CUSPARSE_DIRECTION_COLUMN][j] += a.at[i][j] != 0;
             large_per_row[i] += large.at[i][j] = cabs(a.at[i][j]) > tol;

@@ -27,6 +27,11 @@ static const cudaDataType full_types[] = {CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CU
 static const cudaDataType all_types[] = {CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F, CUDA_R_16F, CUDA_R_16BF};
 static cusparseHandle_t handle;
 
+/* With ON_NVIDIA in the environment, two cases avoid inputs that NVIDIA's library gets wrong. */
+static inline bool on_nvidia(void) {
+    return getenv("ON_NVIDIA");
+}
+
 /* Room for whatever the library asks for; `needed` receives its requests. */
 enum { BUFFER_BYTES = 4 << 20 };
 static void *buffer;

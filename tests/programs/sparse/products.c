@@ -68,13 +68,17 @@ static void spmm(cudaDataType type, Storage storage, int op_a, int op_b, int ord
     end_case();
 }
 
-/* Two sparse matrices, the second being the first upside down, times one dense one. */
+/* Two sparse matrices, the second being the first turned round, times one dense one. */
 static void batch_of_sparse(Storage storage) {
     SCENE("a batch of sparse matrices, format %d", storage.format);
     enum { ROWS = 9 };
     bool coo = storage.format == CUSPARSE_FORMAT_COO;
     Matrix a[2] = {random_matrix(ROWS, 7, CUDA_R_32F, 0.4), {ROWS, 7}}, b = random_matrix(7, 5, CUDA_R_32F, 1), c[2], wanted[2];
-    for (int i = 0; i < ROWS; i++) memcpy(a[1].at[i], a[0].at[ROWS - 1 - i], sizeof a->at[i]);
+    /* It gives all CSR matrices of a batch the offsets of the first. */
+    bool same_rows = on_nvidia() && !coo;
+    for (int i = 0; i < ROWS; i++) {
+        for (int j = 0; j < 7; j++) a[1].at[i][j] = a[0].at[same_rows ? i : ROWS - 1 - i][6 - j];
+    }
     Entries both = entries_in(a, a, 0), second = entries_in(a + 1, a + 1, 0);
     int nnz = both.nnz;
     memcpy(both.offsets + ROWS + 1, second.offsets, (ROWS + 1) * sizeof(int));

@@ -69,7 +69,7 @@ final class Plans {
     /** Every plan already needs the least that a policy can ask for. */
     static void setWorkAreaPolicy(LibraryCall call, int handle, int policy, long workSize) {
         find(handle);
-        Result.NOT_SUPPORTED.unless(policy == WORKAREA_MINIMAL);
+        Result.INVALID_PLAN.unless(policy == WORKAREA_MINIMAL);
     }
 
     static void setAutoAllocation(LibraryCall call, int handle, int autoAllocate) {
