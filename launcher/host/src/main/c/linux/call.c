@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "internal.h"
 
@@ -13,7 +14,11 @@
 enum { CALL_STACK_BYTES = 8 << 20 };
 
 /* In place of an API, as in Dispatcher.java. */
-enum { FLUSH = -1 };
+enum { FLUSH = -1, EXIT_CALLED = -2 };
+
+/* How C++ registers the destructor of a thread's variable. */
+int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *library);
+extern void *__dso_handle;
 
 struct call {
     int api;
@@ -60,6 +65,17 @@ static void end_caller(void *unused) {
     caller.attached = false;
 }
 
+/*
+ * The main thread's destructors run before all exit handlers, also those that a GPU's runtime has just registered as a
+ * swap starts it, and that would take it apart meanwhile.
+ */
+static void announce_exit(void *unused) {
+    (void)unused;
+    if (!caller.in_call) {
+        heddle_call(EXIT_CALLED, 0, NULL);
+    }
+}
+
 static bool provide_call_stack(void) {
     caller.stack = stack_create(CALL_STACK_BYTES);
     if (!caller.stack.bottom) {
@@ -67,6 +83,9 @@ static bool provide_call_stack(void) {
         return false;
     }
     pthread_setspecific(caller_key, &caller);
+    if (gettid() == getpid()) {
+        __cxa_thread_atexit_impl(announce_exit, NULL, &__dso_handle);
+    }
     return true;
 }
 

@@ -100,6 +100,14 @@ class SwapTest {
     }
 
     @Test
+    void noSwapBeginsOnceExitHandlersRun() throws Exception {
+        try (Swappable run = Swappable.start(onSimulator("gfx1100", "cpu", Programs.c("swap/ending.c")))) {
+            assertThatThrownBy(() -> run.swap("hip")).hasMessage("the program is ending");
+            run.program.finish().succeeded();
+        }
+    }
+
+    @Test
     void aSwapThatCannotWorkSaysWhyAndHarmsNothing() throws Exception {
         try (Swappable run = Swappable.start(states("gfx1100", "cpu"))) {
             run.tell("check");

@@ -14,6 +14,9 @@ public interface ApiProvider {
      */
     int call(int function, long frame);
 
+    /** Told when the main thread calls {@code exit}, before any exit handler runs. */
+    void noteExitCalled();
+
     /** Writes out what is due when the program exits. Calls may still follow, from later exit handlers. */
     void flush();
 }

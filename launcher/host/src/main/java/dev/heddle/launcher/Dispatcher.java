@@ -12,6 +12,7 @@ import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReferenceArray;
@@ -25,6 +26,9 @@ final class Dispatcher {
 
     /** Stands in for an API when the program exits. */
     private static final int FLUSH = -1;
+
+    /** Likewise, before any exit handler runs. */
+    private static final int EXIT_CALLED = -2;
 
     private final AtomicReferenceArray<@Nullable ApiProvider> providers = new AtomicReferenceArray<>(APIS.size());
 
@@ -86,11 +90,18 @@ final class Dispatcher {
     /** Throws nothing, because an exception that leaves an upcall ends the process. */
     int call(int api, int function, long frame) {
         try {
-            if (api == FLUSH) {
-                flush();
-                return 0;
+            switch (api) {
+                case FLUSH -> flush();
+                case EXIT_CALLED -> {
+                    for (ApiProvider provider : startedProviders()) {
+                        provider.noteExitCalled();
+                    }
+                }
+                default -> {
+                    return provider(api).call(function, frame);
+                }
             }
-            return provider(api).call(function, frame);
+            return 0;
         } catch (Throwable failure) {
             return explain(failure).code();
         }
@@ -105,12 +116,20 @@ final class Dispatcher {
         return provider;
     }
 
-    private void flush() throws IOException {
+    private List<ApiProvider> startedProviders() {
+        List<ApiProvider> started = new ArrayList<>();
         for (int api = 0; api < providers.length(); api++) {
             ApiProvider provider = providers.get(api);
             if (provider != null) {
-                provider.flush();
+                started.add(provider);
             }
+        }
+        return started;
+    }
+
+    private void flush() throws IOException {
+        for (ApiProvider provider : startedProviders()) {
+            provider.flush();
         }
         Objects.requireNonNull(host).noteExit();
         Training.endIfRunning(host);

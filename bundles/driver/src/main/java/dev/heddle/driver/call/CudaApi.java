@@ -66,6 +66,11 @@ public final class CudaApi implements ApiProvider {
     }
 
     @Override
+    public void noteExitCalled() {
+        driver.endChanges();
+    }
+
+    @Override
     public void flush() {
         driver.beginExit();
     }

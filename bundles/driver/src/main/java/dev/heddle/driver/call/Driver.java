@@ -73,11 +73,15 @@ public final class Driver {
         }
     }
 
+    void endChanges() {
+        if (swapper != null) {
+            swapper.endChanges();
+        }
+    }
+
     void beginExit() {
         exiting = true;
-        if (swapper != null) {
-            swapper.awaitChangeAtExit();
-        }
+        endChanges();
         if (statistics != null) {
             statistics.print();
         }

@@ -35,6 +35,7 @@ public final class Swapper implements HotSwap {
     private final ReentrantLock changing = new ReentrantLock(true);
     private final Set<ReloadableModule> modules = ConcurrentHashMap.newKeySet();
     private volatile @Nullable Site site;
+    private volatile boolean ending;
 
     public Swapper(Driver driver, Host host) {
         this.driver = driver;
@@ -67,8 +68,9 @@ public final class Swapper implements HotSwap {
         modules.remove((ReloadableModule) module);
     }
 
-    /** Waits for a change that is under way, because exit handlers are about to take the GPU runtimes apart. */
-    public void awaitChangeAtExit() {
+    /** Refuses further changes and waits for one under way: exit handlers are about to take the GPU runtimes apart. */
+    public void endChanges() {
+        ending = true;
         try {
             if (changing.tryLock(EXIT_PATIENCE_SECONDS, TimeUnit.SECONDS)) {
                 changing.unlock();
@@ -141,7 +143,7 @@ public final class Swapper implements HotSwap {
     }
 
     private void requireRunning() {
-        if (driver.isExiting() || gate.isShut()) {
+        if (ending || gate.isShut()) {
             throw new HeddleException(Status.DEINITIALIZED, "the program is ending");
         }
     }
