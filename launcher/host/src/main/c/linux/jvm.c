@@ -46,6 +46,8 @@ static const char *const FIXED_OPTIONS[] = {
      */
     "-XX:TieredStopAtLevel=1",
     "-XX:-AOTReplayTraining",
+    /* It also inlines code that never runs, and calls stay interpreted for as long as it is busy. */
+    "-XX:C1MaxInlineSize=8",
     /* Felix reflects once on each of many members, and a method handle for each would cost more than it saves. */
     "-Djdk.reflect.useNativeAccessorOnly=true",
 };

@@ -94,11 +94,16 @@ final class Worker extends Thread {
                     LockSupport.park(pool);
                 }
             }
+            pool.rouseSummoned();
         }
     }
 
     void wake() {
-        asleep = false;
-        LockSupport.unpark(this);
+        if (asleep) {
+            asleep = false;
+            LockSupport.unpark(this);
+        } else {
+            start();
+        }
     }
 }

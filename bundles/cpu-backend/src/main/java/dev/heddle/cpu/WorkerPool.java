@@ -4,6 +4,8 @@ import dev.heddle.api.os.Platform;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -27,7 +29,7 @@ final class WorkerPool implements AutoCloseable {
     /** At first the JVM interprets the launch path. Sharing a job then costs more, and so does keeping its compiler waiting. */
     private static final long BRIEF_JOB_NANOS_AT_FIRST = 100_000;
 
-    private static final long WARM_UP_NANOS = 300_000_000;
+    private static final long WARM_UP_NANOS = 50_000_000;
 
     /** The watcher goes to sleep once no job has come for so long. */
     private static final long WATCH_NANOS = 5_000_000;
@@ -43,6 +45,9 @@ final class WorkerPool implements AutoCloseable {
     private final int size;
     private final Seats seats;
     private final Deque<Worker> sleeping = new ArrayDeque<>();
+
+    /** Workers that count as awake, but have yet to be started or roused. */
+    private final Queue<Worker> summoned = new ConcurrentLinkedQueue<>();
 
     private final AtomicInteger awake = new AtomicInteger();
 
@@ -82,7 +87,19 @@ final class WorkerPool implements AutoCloseable {
         return closed;
     }
 
-    synchronized void publish(Job job) {
+    void publish(Job job) {
+        offer(job);
+        rouseSummoned();
+    }
+
+    /** Each takes a system call, so those who wake up help, and nobody holds the lock. */
+    void rouseSummoned() {
+        for (Worker worker = summoned.poll(); worker != null; worker = summoned.poll()) {
+            worker.wake();
+        }
+    }
+
+    private synchronized void offer(Job job) {
         long nanos = job.remainingNanos();
         long wanted = Math.min(job.unclaimed(), 1 + nanos / WORTH_WAKING_NANOS);
         Job[] more = Arrays.copyOf(jobs, jobs.length + 1);
@@ -108,7 +125,7 @@ final class WorkerPool implements AutoCloseable {
         int ready = more.length > 1 ? 0 : spinning.get() + (fromWorker ? 1 : 0);
         int limit = hostMayHelp && more.length == 1 ? Math.max(1, size - 1) : size;
         for (; ready < wanted && awake.get() < (ready == 0 ? size : limit); ready++) {
-            wakeOne();
+            summonOne();
         }
     }
 
@@ -128,9 +145,10 @@ final class WorkerPool implements AutoCloseable {
         if (active.get() < size && job.unclaimed() > 0 && job.remainingNanos() > 4 * WORTH_WAKING_NANOS) {
             synchronized (this) {
                 if (active.get() < size) {
-                    wakeOne();
+                    summonOne();
                 }
             }
+            rouseSummoned();
         }
     }
 
@@ -174,9 +192,10 @@ final class WorkerPool implements AutoCloseable {
         if (jobs.length > 0 && active.get() == 0) {
             synchronized (this) {
                 if (jobs.length > 0 && active.get() == 0) {
-                    wakeOne();
+                    summonOne();
                 }
             }
+            rouseSummoned();
         }
     }
 
@@ -235,15 +254,11 @@ final class WorkerPool implements AutoCloseable {
         hostCalls.execute(callback);
     }
 
-    private void wakeOne() {
+    private void summonOne() {
         watcher = null;
         awake.incrementAndGet();
         active.incrementAndGet();
-        if (sleeping.isEmpty()) {
-            new Worker(this, awake.get()).start();
-        } else {
-            sleeping.pop().wake();
-        }
+        summoned.add(sleeping.isEmpty() ? new Worker(this, awake.get()) : sleeping.pop());
     }
 
     /** Ends the workers. The queues must be idle. */
