@@ -2,6 +2,8 @@ package dev.heddle.llvm;
 
 import dev.heddle.api.Host;
 import dev.heddle.api.os.NativeLibrary;
+import java.lang.foreign.Arena;
+import java.lang.foreign.ValueLayout;
 import java.util.List;
 
 /** The compiler for one of LLVM's targets. Thread-safe: each compilation has a context of its own. */
@@ -57,7 +59,21 @@ public final class Llvm {
             }
             if (architecture == Architecture.X86) {
                 c.call("InitializeX86AsmParser");
+                keepSourceOrder();
             }
+        }
+    }
+
+    /**
+     * A warp's value takes several registers, whose instructions are independent and stand side by side. To save
+     * registers, the scheduler would finish with one before the next, and leave the processor waiting on latencies.
+     */
+    private void keepSourceOrder() {
+        try (Arena arena = Arena.ofConfined()) {
+            long name = arena.allocateFrom("heddle").address();
+            long option = arena.allocateFrom("-enable-misched=false").address();
+            long words = arena.allocateFrom(ValueLayout.JAVA_LONG, name, option).address();
+            c.call("ParseCommandLineOptions", 2, words, name);
         }
     }
 

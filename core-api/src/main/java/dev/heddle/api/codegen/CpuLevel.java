@@ -51,7 +51,9 @@ public enum CpuLevel {
             throw new HeddleException(Status.NOT_SUPPORTED, "the CPU backend needs a processor with AVX2 and FMA");
         }
         Optional<String> limit = host.setting(SETTING);
-        CpuLevel highest = limit.isEmpty() ? BF16 : named(limit.get());
+        // Intel's cores with AMX take twice as long with the vector instruction for bf16 as with plain multiply-adds.
+        CpuLevel quickest = present.contains("amx_bf16") ? VNNI : BF16;
+        CpuLevel highest = limit.isEmpty() ? quickest : named(limit.get());
         CpuLevel best = AVX2;
         for (CpuLevel level : values()) {
             if (!highest.includes(level) || !present.containsAll(level.features)) {

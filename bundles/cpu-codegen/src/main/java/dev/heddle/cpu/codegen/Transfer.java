@@ -92,7 +92,8 @@ final class Transfer {
             return;
         }
         for (Window window : cover) {
-            new WindowAccess(code, lanes, window, mask, exclusive).store(stored, pointers.apply(window.lowest()));
+            new WindowAccess(code, lanes, tuning, window, mask, exclusive)
+                    .store(stored, pointers.apply(window.lowest()));
         }
     }
 
@@ -162,7 +163,7 @@ final class Transfer {
             byWindows(List.of(Window.evenlySpaced(count, count)), mask, _ -> start);
             return;
         }
-        WindowAccess access = new WindowAccess(code, lanes, Window.evenlySpaced(step, 1), mask, exclusive);
+        WindowAccess access = new WindowAccess(code, lanes, tuning, Window.evenlySpaced(step, 1), mask, exclusive);
         deliver(IntStream.range(0, count)
                 .mapToObj(i -> access.load(element, code.offset(start, (long) i * element.bits() / Byte.SIZE))
                         .getFirst())
@@ -224,7 +225,7 @@ final class Transfer {
 
     private List<Operand> read(List<Window> cover, Mask mask, IntFunction<Operand> pointers) {
         List<List<Operand>> pieces = cover.stream()
-                .map(window -> new WindowAccess(code, lanes, window, mask, exclusive)
+                .map(window -> new WindowAccess(code, lanes, tuning, window, mask, exclusive)
                         .load(element, pointers.apply(window.lowest())))
                 .toList();
         return IntStream.range(0, count)

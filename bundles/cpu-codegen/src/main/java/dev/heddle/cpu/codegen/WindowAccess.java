@@ -4,21 +4,25 @@ import dev.heddle.ir.analysis.Shape;
 import dev.heddle.ir.llvm.LlvmFunction;
 import dev.heddle.ir.llvm.LlvmType;
 import dev.heddle.ir.llvm.Operand;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** Loads and stores one {@link Window}. */
 final class WindowAccess {
+    private static final int REGISTER_BITS = 256;
     private final LlvmFunction code;
     private final LaneLoop lanes;
+    private final Tuning tuning;
     private final Window window;
     private final Mask mask;
 
     /** Whether all of the window may be read and written back, as long as one of its lanes is active. */
     private final boolean exclusive;
 
-    WindowAccess(LlvmFunction code, LaneLoop lanes, Window window, Mask mask, boolean exclusive) {
+    WindowAccess(LlvmFunction code, LaneLoop lanes, Tuning tuning, Window window, Mask mask, boolean exclusive) {
         this.exclusive = exclusive;
+        this.tuning = tuning;
         this.code = code;
         this.lanes = lanes;
         this.window = window;
@@ -76,15 +80,45 @@ final class WindowAccess {
                 code.store(memory, pointer, 1);
                 return;
             }
-            Operand wanted = active(List.<int[]>of(layer));
             if (exclusive) {
                 Operand safe = orHarmless(pointer);
+                Operand wanted = active(List.<int[]>of(layer));
                 code.store(code.select(wanted, memory, code.load(memory.type(), safe, 1)), safe, 1);
+            } else if (!tuning.hasAvx512() && tuning.roomy() && window.isDense()) {
+                storeByRegister(memory, pointer, layer);
             } else {
-                String name = "llvm.masked.store." + memory.type().mangled() + ".p0";
-                code.call(LlvmType.VOID, name, memory, pointer, LlvmType.I32.constant(1), wanted);
+                storeMasked(memory, pointer, active(List.<int[]>of(layer)));
             }
         }
+    }
+
+    /** Before AVX-512 a masked store takes up to 20 times as long as a plain one, and few registers are partly active. */
+    private void storeByRegister(Operand memory, Operand pointer, int[] layer) {
+        int bits = memory.type().bits();
+        for (int start = 0; start < layer.length; start += REGISTER_BITS / bits) {
+            int[] places = Arrays.copyOfRange(layer, start, Math.min(layer.length, start + REGISTER_BITS / bits));
+            long users = Arrays.stream(places).mapToLong(this::userOf).reduce(0, (a, b) -> a | b);
+            Operand part = Vectors.slice(code, memory, start, places.length);
+            Operand at = code.offset(pointer, (long) start * bits / Byte.SIZE);
+            Operand active = code.binary("and", mask.bits(), users);
+            code.either(
+                    code.compare("eq", active, users),
+                    1,
+                    () -> code.store(part, at, 1),
+                    () -> code.when(
+                            code.compare("ne", active, 0),
+                            () -> storeMasked(part, at, mask.meets(code, places.length, i -> userOf(places[i])))));
+        }
+    }
+
+    private void storeMasked(Operand memory, Operand pointer, Operand wanted) {
+        String name = "llvm.masked.store." + memory.type().mangled() + ".p0";
+        code.call(LlvmType.VOID, name, memory, pointer, LlvmType.I32.constant(1), wanted);
+    }
+
+    /** The set of the one lane that an entry of a layer stands for. */
+    private long userOf(int entry) {
+        return 1L << (window.first() + entry / window.elements());
     }
 
     /** The elements of the window that an active lane of some layers accesses. */
@@ -98,7 +132,7 @@ final class WindowAccess {
                 window.length(),
                 place -> layers.stream()
                         .filter(layer -> layer[place] >= 0)
-                        .mapToLong(layer -> 1L << (window.first() + layer[place] / window.elements()))
+                        .mapToLong(layer -> userOf(layer[place]))
                         .reduce(0, (a, b) -> a | b));
     }
 
