@@ -4,16 +4,12 @@
  */
 #define _GNU_SOURCE
 #include <cublas_v2.h>
-#include <cuda.h>
 #include <dlfcn.h>
-#include <math.h>
 #include <sched.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
+
+#include "library_timing.h"
 
 typedef struct {
     const char *group;
@@ -45,9 +41,8 @@ static const Case cases[] = {
 };
 
 enum { ROUNDS = 5, WARM_UP_CALLS = 3000, BYTES = 32 << 20 };
-static const double ROUND_SECONDS = 0.03;
-/* Long enough for the idle threads of either side to stop spinning. */
-static const int PAUSE_MICROSECONDS = 40000;
+/* OpenBLAS's idle threads spin for 2^28 cycles, and would take processors from Heddle's. */
+static const int PAUSE_MICROSECONDS = 150000;
 
 typedef void Gemm(const char *, const char *, const int *, const int *, const int *, const void *, const void *,
                   const int *, const void *, const int *, const void *, void *, const int *);
@@ -56,18 +51,6 @@ static Case current;
 static cublasHandle_t handle;
 static char *host[3], *device[3];
 static Gemm *sgemm, *dgemm;
-
-static void require(int status, const char *what) {
-    if (status == 0) return;
-    fprintf(stderr, "%s failed with %d\n", what, status);
-    exit(1);
-}
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec + time.tv_nsec * 1e-9;
-}
 
 static int lda(void) { return current.operations[0] == 'N' ? current.m : current.k; }
 static int ldb(void) { return current.operations[1] == 'N' ? current.k : current.n; }
@@ -106,18 +89,6 @@ static void run_in(cudaDataType in) {
 static void run_cublas(void) { run_in(current.type); }
 static void run_in_f32(void) { run_in(CUDA_R_32F); }
 
-/* The seconds that a call takes, over bursts that double in length until a round is full. */
-static double time_round(void (*run)(void)) {
-    usleep(PAUSE_MICROSECONDS);
-    double start = now();
-    long calls = 0;
-    for (long burst = 1; now() - start < ROUND_SECONDS; calls += burst, burst *= 2) {
-        for (long i = 0; i < burst; i++) run();
-        require(cuCtxSynchronize(), "the wait");
-    }
-    return (now() - start) / calls;
-}
-
 /* Programs that care about speed have made thousands of calls, so the JVM has compiled their path. */
 static void warm_up(void) {
     current = (Case){"", CUDA_R_16F, "NN", 8, 8, 8, 2};
@@ -141,10 +112,9 @@ static const char *name_of(cudaDataType type) {
 }
 
 int main(int argc, char **argv) {
-    CUcontext context;
     cpu_set_t processors;
     sched_getaffinity(0, sizeof processors, &processors);
-    require(cuInit(0) || cuDevicePrimaryCtxRetain(&context, 0) || cuCtxSetCurrent(context), "the start");
+    start();
     require(cublasCreate(&handle), "cublasCreate");
     for (int i = 0; i < 3; i++) {
         /* These bytes are an ordinary number in every type. */
@@ -170,9 +140,10 @@ int main(int argc, char **argv) {
         for (int round = 0; round < ROUNDS; round++) {
             for (int all = 0; all <= direct; all++) {
                 set_threads(all ? CPU_COUNT(&processors) : 1);
-                theirs = fmin(theirs, time_round(direct ? run_peer : run_in_f32));
+                theirs = fmin(theirs, time_round(direct ? run_peer : run_in_f32, !direct));
             }
-            ours = fmin(ours, time_round(run_cublas));
+            if (direct) usleep(PAUSE_MICROSECONDS);
+            ours = fmin(ours, time_round(run_cublas, true));
         }
         char sizes[40];
         snprintf(sizes, sizeof sizes, "%dx%dx%d", c.m, c.n, c.k);
