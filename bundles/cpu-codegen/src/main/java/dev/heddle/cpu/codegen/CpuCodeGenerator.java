@@ -22,25 +22,18 @@ import dev.heddle.ir.pass.Machine;
 import dev.heddle.llvm.Llvm;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 final class CpuCodeGenerator implements CodeGenerator {
-    /** The code is in SSA form and vectorised already, so most of LLVM's standard pipeline would only take time. */
-    private static final String PASSES = "function(sroa,simplifycfg,early-cse<memssa>,"
-            + "instcombine<no-verify-fixpoint>,jump-threading,simplifycfg,loop-mssa(licm),early-cse<memssa>,"
-            + "instcombine<no-verify-fixpoint>,adce,simplifycfg,sink)";
-
-    /** A draft goes to LLVM's unoptimising back end, which takes a fifth of the time, and no longer than linear. */
-    private static final String DRAFT_PASSES = "function(early-cse)";
-
     private final Host host;
     private final Llvm llvm;
+    private final Assemblies assemblies;
 
     CpuCodeGenerator(Host host) {
         this.host = host;
         llvm = new Llvm(host, Llvm.Architecture.X86);
+        assemblies = new Assemblies(llvm);
     }
 
     @Override
@@ -54,23 +47,18 @@ final class CpuCodeGenerator implements CodeGenerator {
         if (stage == Stage.LOWERED) {
             return print(kernels.stream().map(PlacedKernel::routine));
         }
-        LlvmModule module = new LlvmModule(level.includes(CpuLevel.AVX512) ? Set.of(Mask.REGISTERS_FEATURE) : Set.of());
-
+        LlvmModule module = Pipeline.newModule(level);
         Target.Effort effort =
                 Tuning.effortFor(kernels.stream().map(PlacedKernel::routine).toList(), target.effort());
         boolean draft = effort == Target.Effort.DRAFT;
-        Subroutines subroutines = new Subroutines(module, level, draft);
+        Subroutines subroutines = new Subroutines(module, level, draft ? assemblies : null);
         for (PlacedKernel kernel : kernels) {
             KernelWriter.write(module, subroutines, kernel, new Tuning(level, Tuning.sizeOf(kernel.routine()), effort));
         }
         if (stage == Stage.LLVM) {
             return module.toString().getBytes(StandardCharsets.UTF_8);
         }
-        Llvm.Options options = new Llvm.Options(
-                level == CpuLevel.AVX2 ? "x86-64-v3" : "x86-64-v4",
-                features(level),
-                draft ? DRAFT_PASSES : PASSES,
-                !draft);
+        Llvm.Options options = draft ? Pipeline.drafting(level) : Pipeline.optimising(level);
         Llvm.Output output =
                 llvm.compile(module.toString(), options, stage == Stage.OBJECT ? Llvm.Form.OBJECT : Llvm.Form.ASSEMBLY);
         for (String warning : output.warnings()) {
@@ -80,12 +68,6 @@ final class CpuCodeGenerator implements CodeGenerator {
             }
         }
         return output.bytes();
-    }
-
-    /** {@code vzeroupper} would undo what subroutines restore. Fibers issue it themselves when they leave. */
-    private static String features(CpuLevel level) {
-        return "-vzeroupper" + (level.includes(CpuLevel.VNNI) ? ",+avx512vnni" : "")
-                + (level.includes(CpuLevel.BF16) ? ",+avx512bf16" : "");
     }
 
     private static PlacedKernel lower(Program program, Target target, CpuLevel level) {

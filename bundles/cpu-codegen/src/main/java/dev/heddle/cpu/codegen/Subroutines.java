@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Code that a module holds once and calls from many places. LLVM's time grows faster than a function's blocks, and an
@@ -42,16 +43,20 @@ final class Subroutines {
 
     private record Key(Object purpose, Kind kind, List<LlvmType> parameters) {}
 
+    private static final String NAME = "heddle.subroutine";
     private static final int RESULT_REGISTERS = 4;
 
     private final LlvmModule module;
+    private final CpuLevel level;
     private final int registerBits;
-    private final boolean draft;
+    private final @Nullable Assemblies assemblies;
     private final Map<Key, String> symbols = new HashMap<>();
 
-    Subroutines(LlvmModule module, CpuLevel level, boolean draft) {
+    /** @param assemblies for a draft, whose subroutines are optimised apart from it */
+    Subroutines(LlvmModule module, CpuLevel level, @Nullable Assemblies assemblies) {
         registerBits = level.includes(CpuLevel.AVX512) ? 512 : 256;
-        this.draft = draft;
+        this.level = level;
+        this.assemblies = assemblies;
         this.module = module;
     }
 
@@ -73,9 +78,17 @@ final class Subroutines {
         Key key = new Key(purpose, kind, arguments.stream().map(Operand::type).toList());
         String symbol = symbols.get(key);
         if (symbol == null) {
-            symbol = "@.subroutine" + symbols.size();
+            int number = symbols.size();
+            symbol = "@" + NAME + number;
             symbols.put(key, symbol);
-            define(symbol, key, record, results, body);
+            if (assemblies == null) {
+                define(module, symbol, key, record, results, body);
+            } else {
+                LlvmModule own = Pipeline.newModule(level);
+                define(own, "@" + NAME, key, record, results, body);
+                include(assemblies.of(level, own.toString()), number);
+                module.line("declare dso_local " + header(symbol, key, record));
+            }
         }
         Operand returned = caller.invoke(record, symbol, arguments.toArray(Operand[]::new));
         return IntStream.range(0, results.size())
@@ -88,7 +101,7 @@ final class Subroutines {
      * an argument in a part of a register, for results that go through memory, and in a draft.
      */
     private boolean canSaveRegisters(List<LlvmType> parameters, List<LlvmType> results) {
-        return !draft
+        return assemblies == null
                 && parameters.stream().allMatch(this::fillsRegisters)
                 && results.stream()
                                 .mapToInt(type -> Math.ceilDiv(type.bits() * type.lanes(), registerBits))
@@ -102,15 +115,28 @@ final class Subroutines {
                 : type.equals(LlvmType.POINTER) || type.equals(LlvmType.I64);
     }
 
-    private void define(String symbol, Key key, LlvmType record, List<LlvmType> results, Body body) {
-        List<Operand> parameters = IntStream.range(0, key.parameters().size())
+    /** The number keeps its name and its labels apart from others. */
+    private void include(String assembly, int number) {
+        module.line("module asm "
+                + LlvmModule.quoted(assembly.replace(NAME, NAME + number).replace(".L", ".L" + number + "_")));
+    }
+
+    private static List<Operand> parameters(Key key) {
+        return IntStream.range(0, key.parameters().size())
                 .mapToObj(i -> new Operand(key.parameters().get(i), "%p" + i))
                 .toList();
-        String list = parameters.stream().map(Operand::toString).collect(Collectors.joining(", ", "(", ")"));
+    }
+
+    private static String header(String symbol, Key key, LlvmType record) {
+        String list = parameters(key).stream().map(Operand::toString).collect(Collectors.joining(", ", "(", ")"));
+        return record + " " + symbol + list + " nounwind willreturn " + key.kind().effects + " " + COMMON_ATTRIBUTES;
+    }
+
+    private void define(LlvmModule home, String symbol, Key key, LlvmType record, List<LlvmType> results, Body body) {
         boolean saves = key.kind() != Kind.COMPUTES && canSaveRegisters(key.parameters(), results);
-        LlvmFunction code = module.define("internal " + record + " " + symbol + list + " nounwind willreturn "
-                + key.kind().effects + (saves ? " \"no_caller_saved_registers\" " : " ") + COMMON_ATTRIBUTES);
-        List<Operand> values = body.write(code, parameters);
+        LlvmFunction code = home.define(
+                "internal " + header(symbol, key, record) + (saves ? " \"no_caller_saved_registers\"" : ""));
+        List<Operand> values = body.write(code, parameters(key));
         Operand returned = record.undefined();
         for (int i = 0; i < values.size(); i++) {
             Operand value = code.bitcast(values.get(i), results.get(i));

@@ -48,7 +48,7 @@ record Tuning(CpuLevel level, int size, Target.Effort effort) {
 
     /** For code that is written once, however long the kernel is. */
     Tuning forSubroutine() {
-        return draft() ? this : new Tuning(level, 0, Target.Effort.FULL);
+        return new Tuning(level, 0, Target.Effort.FULL);
     }
 
     boolean hasAvx512() {
