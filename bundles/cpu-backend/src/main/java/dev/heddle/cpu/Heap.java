@@ -26,9 +26,10 @@ final class Heap {
 
     /**
      * Large allocations start at different distances from a huge page's start. Otherwise equal indices into several
-     * arrays would compete for one cache set.
+     * arrays would compete for one cache set. A step of 512 bytes within a page would halve the C library's speed
+     * of copying between neighbours on Zen 3.
      */
-    private static final int STAGGER = 9 * ALIGNMENT;
+    private static final int STAGGER = 10 * ALIGNMENT;
 
     private static final int STAGGERED_STARTS = 16;
 
