@@ -53,6 +53,8 @@ class DriverConformanceTest {
     private static Command onSimulatedRadeon(int hip) {
         return Command.of(Checkout.tests("on-simulated-amd"), "gfx1100", "--", CHECK)
                 .with("SIMULATED_AMD_HIP", hip)
+                // Each probe is a process, and too short to repay the optimising compiler.
+                .with("HEDDLE_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
                 .within(LIMIT);
     }
 
