@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.heddle.launcher.control.ControlClient;
 import dev.heddle.tests.support.Checkout;
 import dev.heddle.tests.support.Command;
+import dev.heddle.tests.support.Outcome;
 import dev.heddle.tests.support.Programs;
 import dev.heddle.tests.support.Running;
 import java.io.IOException;
@@ -97,6 +98,34 @@ class SwapTest {
             assertThat(run.program.ask("wait")).isEqualTo("greeting 6");
             assertThat(run.program.finish().succeeded().err()).isEmpty();
         }
+    }
+
+    @Test
+    void nvidiasDriverStartsWhileTheProgramsAddressesAreFree() throws IOException {
+        Path symbols = Checkout.tests("conformance/driver/reference/exported-symbols.txt");
+        Path aliases = Files.write(
+                folder.resolve("aliases.ld"),
+                Files.readAllLines(symbols).stream()
+                        .map(name -> name + " = note_addresses;")
+                        .toList());
+        Command.of("cc", "-Wall", "-Werror", "-shared", "-fPIC", "-o", folder.resolve("libcuda.so.1"))
+                .arguments(Programs.source("swap/noting_driver.c"), aliases)
+                .run()
+                .succeeded();
+
+        Outcome outcome = Command.heddle("run", "--backend", "cpu", "--control", "--")
+                .arguments(Programs.c("swap/first_address.c"))
+                .with("LD_LIBRARY_PATH", folder)
+                .with("NOTED_ADDRESSES", folder.resolve("noted"))
+                .run();
+
+        long address = Long.parseLong(outcome.succeeded().out().strip(), 16);
+        assertThat(outcome.err()).isEmpty();
+        assertThat(Files.readAllLines(folder.resolve("noted")))
+                .isNotEmpty()
+                .map(line -> line.split("[- ]", 3))
+                .noneMatch(range -> Long.parseUnsignedLong(range[0], 16) <= address
+                        && address < Long.parseUnsignedLong(range[1], 16));
     }
 
     @Test

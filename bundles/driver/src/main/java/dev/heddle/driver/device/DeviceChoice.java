@@ -18,6 +18,8 @@ import java.util.Optional;
 
 /** Chooses the backend, and of its devices those that {@code CUDA_VISIBLE_DEVICES} names. */
 public final class DeviceChoice {
+    private static final String NVIDIA = "nvidia";
+
     private DeviceChoice() {}
 
     public static List<VisibleDevice> visibleDevices(Driver driver) {
@@ -28,6 +30,9 @@ public final class DeviceChoice {
         List<Device> devices = visible(host, backend);
         require(!devices.isEmpty(), Result.NO_DEVICE);
         Swapper swapper = driver.swapper();
+        if (swapper != null && !name.equals(NVIDIA)) {
+            startNvidiasDriver(host);
+        }
         List<VisibleDevice> visible = new ArrayList<>();
         for (Device device : swapper == null ? devices : swapper.adopt(name, backend, devices)) {
             if (driver.sanitizes()) {
@@ -36,6 +41,20 @@ public final class DeviceChoice {
             visible.add(new VisibleDevice(driver, visible.size(), device, capability));
         }
         return List.copyOf(visible);
+    }
+
+    /** It notes which addresses are free when it starts, so that must be before the program has taken any. */
+    private static void startNvidiasDriver(Host host) {
+        try {
+            DeviceBackend backend = DeviceBackend.named(host, NVIDIA);
+            try {
+                backend.devices();
+            } finally {
+                backend.close();
+            }
+        } catch (HeddleException absent) {
+            // A swap to it will say what is wrong.
+        }
     }
 
     /** The devices that a running program may be moved to. A choice among GPUs does not keep it from the CPU. */
