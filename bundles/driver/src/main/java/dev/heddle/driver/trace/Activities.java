@@ -13,6 +13,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Times the work of streams with events, and puts those times on the host's clock. Thread-safe. */
 final class Activities {
@@ -25,12 +26,19 @@ final class Activities {
         final long nanos;
         int users = 1;
 
-        /** The queue is idle. */
-        Anchor(Device device, Queue queue) {
+        /**
+         * The event falls somewhere between two looks at the clock. Going by the previous anchor as far as those allow keeps
+         * work on either side in order, and erring early keeps work before the wait for it.
+         *
+         * @param queue is idle
+         */
+        Anchor(Device device, Queue queue, @Nullable Anchor previous) {
             event = device.newEvent(true);
+            long before = System.nanoTime();
             queue.record(event);
             event.synchronize();
-            nanos = System.nanoTime();
+            long after = System.nanoTime();
+            nanos = previous == null ? before : Math.clamp(previous.timeOf(event), before, after);
         }
 
         long timeOf(Event later) {
@@ -96,8 +104,8 @@ final class Activities {
             if (!timing.end.isComplete()) {
                 return false;
             }
-            end = timing.anchor.timeOf(timing.end);
-            start = Math.min(Math.max(start, timing.anchor.timeOf(timing.start)), end);
+            start = Math.max(start, timing.anchor.timeOf(timing.start));
+            end = Math.max(start, timing.anchor.timeOf(timing.end));
         } catch (HeddleException fault) {
             details += "; its stream has failed with " + fault.status();
         }
@@ -118,7 +126,7 @@ final class Activities {
         if (anchor == null || System.nanoTime() - anchor.nanos > ANCHOR_LIFE.toNanos()) {
             Queue idle =
                     idleQueues.computeIfAbsent(device, _ -> device.backend().newQueue(0));
-            anchor = new Anchor(device.backend(), idle);
+            anchor = new Anchor(device.backend(), idle, anchor);
             Optional.ofNullable(anchors.put(device, anchor)).ifPresent(Anchor::release);
         }
         anchor.users++;
