@@ -42,6 +42,7 @@ record AmdKernel(Lowered lowered, boolean flushes, Set<Instruction> uniformLongD
         Lowered kernel = Lowering.run(program, new Machine(shape, target.stackBytes(), lanes, isKept));
 
         Routine routine = kernel.routine();
+        UniformShuffles.drop(routine);
         Set<Instruction> uniformLongDivisions = AmdDivision.findUniformLongOnes(routine);
         Subnormals subnormals = new Subnormals(routine, processor);
         boolean flushes = subnormals.favourFlushing();

@@ -19,8 +19,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
-import java.util.function.Predicate;
 
 /**
  * Shape analysis: how each value differs between the active lanes of a warp, and where lanes part and meet. The
@@ -44,20 +44,22 @@ public final class Shapes {
     }
 
     public static Shapes of(Routine routine, BlockShape block) {
-        return of(routine, block, _ -> false);
+        return of(routine, block, (_, _) -> false);
     }
 
     /** The same for two warps in lockstep, in which only the uniform shapes have a meaning. */
     public static Shapes ofPairs(Routine routine) {
-        return of(routine, new BlockShape.Any(), instruction -> switch (instruction.op()) {
+        return of(routine, new BlockShape.Any(), (instruction, soFar) -> switch (instruction.op()) {
             case THREAD_INDEX, LANE, ACTIVE_LANES, FIRST_LANE -> true;
+            // Libraries such as CUTLASS broadcast their loops' bounds, to tell NVIDIA's compiler that they are uniform.
+            case SHUFFLE -> !soFar.isUniform(instruction.operand(1));
             default -> instruction.op().kind() == Op.Kind.COLLECTIVE;
         });
     }
 
     /** The same as if a whole block ran in lockstep. Its warps read memory and clocks at different times. */
     public static Shapes ofBlock(Routine routine) {
-        return of(routine, new BlockShape.Any(), instruction -> switch (instruction.op()) {
+        return of(routine, new BlockShape.Any(), (instruction, _) -> switch (instruction.op()) {
             case THREAD_INDEX, LANE -> true;
             case LOAD -> !instruction.attribute(Access.class).invariant();
             default ->
@@ -66,7 +68,7 @@ public final class Shapes {
         });
     }
 
-    private static Shapes of(Routine routine, BlockShape block, Predicate<Instruction> isVarying) {
+    private static Shapes of(Routine routine, BlockShape block, BiPredicate<Instruction, Shapes> isVarying) {
         Shapes analysis = new Shapes(routine);
         ShapeRules rules = new ShapeRules(block, analysis::shape);
         boolean again = true;
@@ -79,7 +81,9 @@ public final class Shapes {
                     again |= analysis.updateParameters(step.block());
                 } else {
                     analysis.visit(
-                            step, instruction -> isVarying.test(instruction) ? Shape.VARYING : rules.of(instruction));
+                            step,
+                            instruction ->
+                                    isVarying.test(instruction, analysis) ? Shape.VARYING : rules.of(instruction));
                 }
             }
         }

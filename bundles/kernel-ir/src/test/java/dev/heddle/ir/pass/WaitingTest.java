@@ -38,6 +38,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WaitingTest {
     private static final Value FLAG = Constant.b64(4000);
@@ -254,6 +255,24 @@ class WaitingTest {
                 new BlockShape.Any(),
                 lanes);
         assertThat(IrText.print(routine)).containsOnlyOnce("yield[device]").doesNotContain("active_lanes");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aBroadcastBoundPartsAPairOfWarpsOnlyIfItDiffersBetweenThem(boolean differs) {
+        Routine routine = lower(
+                code -> {
+                    Value bound = differs ? thread(code) : argument(code, Type.B32, 0);
+                    times(
+                            code,
+                            code.emit(Op.SHUFFLE, Type.B32, Attribute.NONE, ALL, bound, Constant.b32(0)),
+                            _ -> exchange(code, 1, true));
+                    exchange(code, 3, true);
+                },
+                new BlockShape.Any(),
+                Lanes.PAIRED);
+        assertThat(count(routine, Op.ACTIVE_LANES) + count(routine, Op.BALLOT) > 0)
+                .isEqualTo(differs);
     }
 
     @Test
