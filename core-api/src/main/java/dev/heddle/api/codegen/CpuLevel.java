@@ -33,6 +33,11 @@ public enum CpuLevel {
         return compareTo(other) >= 0;
     }
 
+    /** The width of a vector register. */
+    public int registerBits() {
+        return includes(AVX512) ? 512 : 256;
+    }
+
     public static CpuLevel named(String processor) {
         for (CpuLevel level : values()) {
             if (level.processor().equals(processor)) {

@@ -54,7 +54,7 @@ final class Subroutines {
 
     /** @param assemblies for a draft, whose subroutines are optimised apart from it */
     Subroutines(LlvmModule module, CpuLevel level, @Nullable Assemblies assemblies) {
-        registerBits = level.includes(CpuLevel.AVX512) ? 512 : 256;
+        registerBits = level.registerBits();
         this.level = level;
         this.assemblies = assemblies;
         this.module = module;

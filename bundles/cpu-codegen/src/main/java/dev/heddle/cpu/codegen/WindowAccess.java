@@ -1,5 +1,6 @@
 package dev.heddle.cpu.codegen;
 
+import dev.heddle.api.codegen.CpuLevel;
 import dev.heddle.ir.analysis.Shape;
 import dev.heddle.ir.llvm.LlvmFunction;
 import dev.heddle.ir.llvm.LlvmType;
@@ -10,7 +11,7 @@ import java.util.stream.IntStream;
 
 /** Loads and stores one {@link Window}. */
 final class WindowAccess {
-    private static final int REGISTER_BITS = 256;
+
     private final LlvmFunction code;
     private final LaneLoop lanes;
     private final Tuning tuning;
@@ -95,8 +96,9 @@ final class WindowAccess {
     /** Before AVX-512 a masked store takes up to 20 times as long as a plain one, and few registers are partly active. */
     private void storeByRegister(Operand memory, Operand pointer, int[] layer) {
         int bits = memory.type().bits();
-        for (int start = 0; start < layer.length; start += REGISTER_BITS / bits) {
-            int[] places = Arrays.copyOfRange(layer, start, Math.min(layer.length, start + REGISTER_BITS / bits));
+        int perRegister = CpuLevel.AVX2.registerBits() / bits;
+        for (int start = 0; start < layer.length; start += perRegister) {
+            int[] places = Arrays.copyOfRange(layer, start, Math.min(layer.length, start + perRegister));
             long users = Arrays.stream(places).mapToLong(this::userOf).reduce(0, (a, b) -> a | b);
             Operand part = Vectors.slice(code, memory, start, places.length);
             Operand at = code.offset(pointer, (long) start * bits / Byte.SIZE);
