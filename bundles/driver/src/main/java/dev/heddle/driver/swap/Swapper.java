@@ -70,6 +70,9 @@ public final class Swapper implements HotSwap {
 
     /** Refuses further changes and waits for one under way: exit handlers are about to take the GPU runtimes apart. */
     public void endChanges() {
+        if (ending) {
+            return;
+        }
         ending = true;
         try {
             if (changing.tryLock(EXIT_PATIENCE_SECONDS, TimeUnit.SECONDS)) {
