@@ -39,6 +39,18 @@ final class NvidiaBackend implements DeviceBackend {
         return devices;
     }
 
+    /** NVIDIA's driver notes which addresses are free when it first starts, and will reserve no others. */
+    @Override
+    public synchronized void standBy() {
+        if (devices == null) {
+            try {
+                devices();
+            } finally {
+                close();
+            }
+        }
+    }
+
     @Override
     public synchronized List<String> software() {
         return software;

@@ -44,6 +44,12 @@ public interface DeviceBackend {
      */
     List<Device> devices();
 
+    /**
+     * Told at the start of a swappable run on another backend, before the program has any device addresses. A failure
+     * does not keep the program from running.
+     */
+    default void standBy() {}
+
     /** Lines for a bug report about the vendor's software. They include a version once {@link #devices} has found one. */
     default List<String> software() {
         return List.of();

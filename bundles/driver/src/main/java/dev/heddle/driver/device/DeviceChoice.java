@@ -18,7 +18,6 @@ import java.util.Optional;
 
 /** Chooses the backend, and of its devices those that {@code CUDA_VISIBLE_DEVICES} names. */
 public final class DeviceChoice {
-    private static final String NVIDIA = "nvidia";
 
     private DeviceChoice() {}
 
@@ -30,8 +29,8 @@ public final class DeviceChoice {
         List<Device> devices = visible(host, backend);
         require(!devices.isEmpty(), Result.NO_DEVICE);
         Swapper swapper = driver.swapper();
-        if (swapper != null && !name.equals(NVIDIA)) {
-            startNvidiasDriver(host);
+        if (swapper != null) {
+            alertOthers(host, name);
         }
         List<VisibleDevice> visible = new ArrayList<>();
         for (Device device : swapper == null ? devices : swapper.adopt(name, backend, devices)) {
@@ -43,17 +42,15 @@ public final class DeviceChoice {
         return List.copyOf(visible);
     }
 
-    /** It notes which addresses are free when it starts, so that must be before the program has taken any. */
-    private static void startNvidiasDriver(Host host) {
-        try {
-            DeviceBackend backend = DeviceBackend.named(host, NVIDIA);
+    private static void alertOthers(Host host, String chosen) {
+        for (String name : host.names(DeviceBackend.class)) {
             try {
-                backend.devices();
-            } finally {
-                backend.close();
+                if (!name.equals(chosen)) {
+                    host.service(DeviceBackend.class, name).standBy();
+                }
+            } catch (HeddleException unusable) {
+                // A swap to it will say what is wrong.
             }
-        } catch (HeddleException absent) {
-            // A swap to it will say what is wrong.
         }
     }
 
