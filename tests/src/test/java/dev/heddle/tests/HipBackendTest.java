@@ -93,6 +93,15 @@ class HipBackendTest {
     }
 
     @Test
+    void manyValuesOutliveManyWaits() {
+        Outcome outcome = Command.onSimulatedAmd("gfx942")
+                .arguments(program("many_polls"))
+                .run();
+
+        assertThat(outcome.succeeded().lines()).containsExactly("turns ok");
+    }
+
+    @Test
     void aWarpWithoutASiblingMultipliesMatrices() {
         Path program = Programs.cuda("gpu/lone_warp_product.cu", "-arch=sm_80");
 

@@ -118,13 +118,18 @@ record Amd(Processor processor, Target target, Job.Product object, Supplier<Work
         IntSummaryStatistics lengths = kernels.stream()
                 .mapToInt(kernel -> routine(kernel).instructions().size())
                 .summaryStatistics();
-        if (lengths.getMax() < LONG_KERNEL) {
+        boolean hasWideJoins = kernels.stream().anyMatch(AmdKernel::hasWideJoins);
+        if (lengths.getMax() < LONG_KERNEL && !hasWideJoins) {
             return List.of("-O3");
         }
         // A long kernel's loops have been unrolled and reduced in strength, and doing so again only adds registers.
         List<String> options = new ArrayList<>(List.of("-O2", "-fno-unroll-loops", "-mllvm", "-disable-lsr"));
-        if (lengths.getMin() >= VERY_LONG_KERNEL) {
+        if (lengths.getMin() >= VERY_LONG_KERNEL || hasWideJoins) {
             options.addAll(List.of("-Xclang", "-disable-llvm-passes"));
+        }
+        if (hasWideJoins) {
+            // Like the passes before it, the back end would undo AmdDialect's choice of carriers.
+            options.addAll(List.of("-mllvm", "-cgp-optimize-phi-types=0"));
         }
         return options;
     }

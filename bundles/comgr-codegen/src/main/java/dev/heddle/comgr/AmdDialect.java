@@ -10,12 +10,14 @@ import dev.heddle.api.codegen.Target;
 import dev.heddle.api.ir.Attribute;
 import dev.heddle.api.ir.Instruction;
 import dev.heddle.api.ir.Slot;
+import dev.heddle.api.ir.Type;
 import dev.heddle.gpucodegen.BlockBounds;
 import dev.heddle.gpucodegen.Dialect;
 import dev.heddle.gpucodegen.KernelWriter;
 import dev.heddle.gpucodegen.Pointers;
 import dev.heddle.ir.llvm.Label;
 import dev.heddle.ir.llvm.LlvmFunction;
+import dev.heddle.ir.llvm.LlvmType;
 import dev.heddle.ir.llvm.Operand;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,7 @@ final class AmdDialect implements Dialect {
     private final Processor processor;
     private final BlockBounds bounds;
     private final boolean isGuarded;
+    private final boolean hasWideJoins;
     private final AmdFloats floats;
     private final AmdBytes bytes;
     private final AmdDivision division;
@@ -45,11 +48,12 @@ final class AmdDialect implements Dialect {
         this.processor = processor;
         bounds = BlockBounds.of(kernel.lowered().signature(), target.block());
         isGuarded = target.dispatch() != Target.Dispatch.WHOLE;
+        hasWideJoins = kernel.hasWideJoins();
         floats = new AmdFloats(writer, kernel, processor);
         bytes = new AmdBytes(code, writer.values(), processor);
         division = new AmdDivision(code, writer.values(), kernel.uniformLongDivisions());
         memory = new AmdMemory(code, writer.values(), pointers);
-        warp = new AmdWarp(code, writer.values(), floats, processor);
+        warp = new AmdWarp(code, writer.values(), floats, processor, kernel.loneProducts());
         regions = new SchedulingRegions(code);
     }
 
@@ -69,6 +73,12 @@ final class AmdDialect implements Dialect {
     public Operand allocate(Slot slot) {
         return code.emit(
                 Pointers.LOCAL, "alloca [" + slot.bytes() + " x i8], align " + slot.alignment() + ", addrspace(5)");
+    }
+
+    /** For each integer that crosses blocks, LLVM searches all that it flows into for a use as a mask of lanes. */
+    @Override
+    public LlvmType carrier(Type type) {
+        return hasWideJoins && type.bits() >= Integer.SIZE ? LlvmType.of(type).asFloat() : LlvmType.of(type);
     }
 
     @Override

@@ -33,7 +33,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param flushes whether it starts in the mode that flushes B32 subnormals
  */
-record AmdKernel(Lowered lowered, boolean flushes, Set<Instruction> uniformLongDivisions) {
+record AmdKernel(
+        Lowered lowered, boolean flushes, Set<Instruction> uniformLongDivisions, Set<Instruction> loneProducts) {
+    /** A dispatcher with sixty segments and as many live values passes about this many. */
+    private static final int MANY_ARGUMENTS = 4000;
+
     /** Runs the shared passes, and then makes the choices that only their result allows. Uses up the program. */
     static AmdKernel of(Program program, Processor processor, Target target) {
         BlockShape shape = BlockBounds.of(program.signature(), target.block()).shape();
@@ -50,9 +54,7 @@ record AmdKernel(Lowered lowered, boolean flushes, Set<Instruction> uniformLongD
             ViaDoubles.run(routine, each -> subnormals.need(each) == Subnormals.Need.KEEP);
         }
         Set<Instruction> portable = FloatAtomics.guard(routine, processor);
-        if (processor.isCdna()) {
-            portable.addAll(FullWaves.guard(routine));
-        }
+        Set<Instruction> loneProducts = processor.isCdna() ? FullWaves.guard(routine) : Set.of();
         Expansions.run(routine, each -> !portable.contains(each) && isNative(each, processor, flushes));
         if (mayTrap(routine)) {
             Rewriter.rewrite(
@@ -65,7 +67,8 @@ record AmdKernel(Lowered lowered, boolean flushes, Set<Instruction> uniformLongD
                     case PIECES, PIECES_WITH_SHARED_STAND_IN -> Pieces.adapt(kernel, target.dispatch());
                 },
                 flushes,
-                uniformLongDivisions);
+                uniformLongDivisions,
+                loneProducts);
     }
 
     private static boolean isNative(Instruction instruction, Processor processor, boolean kernelFlushes) {
@@ -91,6 +94,15 @@ record AmdKernel(Lowered lowered, boolean flushes, Set<Instruction> uniformLongD
             code.moveTo(onward);
         }
         return null;
+    }
+
+    /** Whether the edges between blocks carry so many values that some of LLVM's passes would take minutes. */
+    boolean hasWideJoins() {
+        int arguments = lowered.routine().blocks().stream()
+                .flatMap(block -> block.edges().stream())
+                .mapToInt(edge -> edge.arguments().size())
+                .sum();
+        return arguments >= MANY_ARGUMENTS;
     }
 
     boolean mayTrap() {

@@ -17,9 +17,14 @@ import dev.heddle.ir.llvm.Operand;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.Set;
 
-/** Warp collectives among the lanes that are active. In a wave of 64, each warp keeps to its own half. */
-record AmdWarp(LlvmFunction code, Values values, AmdFloats floats, Processor processor) {
+/**
+ * Warp collectives among the lanes that are active. In a wave of 64, each warp keeps to its own half.
+ *
+ * @param loneProducts the matrix products of a warp whose sibling is elsewhere
+ */
+record AmdWarp(LlvmFunction code, Values values, AmdFloats floats, Processor processor, Set<Instruction> loneProducts) {
     private static final int WARP = 32;
     private static final int ROW = 16;
     private static final int QUAD = 4;
@@ -31,9 +36,11 @@ record AmdWarp(LlvmFunction code, Values values, AmdFloats floats, Processor pro
 
     static boolean claims(Instruction instruction, Processor processor) {
         return instruction.attribute() instanceof MatrixProduct product
-                && (processor.isCdna()
-                        ? Mfma.claims(product)
-                        : Wmma.claims(product, processor) || HalfProductLoop.claims(product, processor));
+                && (fitsMatrixUnit(product, processor) || ProductLoop.claims(product, processor));
+    }
+
+    private static boolean fitsMatrixUnit(MatrixProduct product, Processor processor) {
+        return processor.isCdna() ? Mfma.claims(product) : Wmma.claims(product, processor);
     }
 
     Operand write(Instruction instruction) {
@@ -53,7 +60,7 @@ record AmdWarp(LlvmFunction code, Values values, AmdFloats floats, Processor pro
     }
 
     /** The wave's lane that is the warp's lane 0. */
-    private Operand startOfWarp() {
+    Operand startOfWarp() {
         return processor.isCdna() ? code.binary("and", laneInWave(), WARP) : I32.zero();
     }
 
@@ -69,9 +76,10 @@ record AmdWarp(LlvmFunction code, Values values, AmdFloats floats, Processor pro
     }
 
     private Operand multiply(Instruction instruction) {
-        List<Operand> sums = HalfProductLoop.claims(instruction.attribute(MatrixProduct.class), processor)
-                ? new HalfProductLoop(instruction).write(code, values, floats, laneInWave())
-                : onMatrixUnit(instruction);
+        boolean fits = fitsMatrixUnit(instruction.attribute(MatrixProduct.class), processor);
+        List<Operand> sums = fits && !loneProducts.contains(instruction)
+                ? onMatrixUnit(instruction)
+                : new ProductLoop(instruction, processor).write(code, values, floats, this);
         return Words.join(code, sums, sums.size());
     }
 

@@ -8,16 +8,17 @@ import dev.heddle.api.ir.Op;
 import dev.heddle.api.ir.Routine;
 import dev.heddle.api.ir.Type;
 import dev.heddle.api.ir.Value;
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /**
  * Keeps MFMA to waves whose two warps are both there, since it uses and overwrites all 64 lanes. Each block with
- * matrix products gets a twin with portable ones, for a warp that is alone.
+ * matrix products gets a twin that does without the matrix unit, for a warp that is alone.
  */
 final class FullWaves {
     private FullWaves() {}
@@ -26,15 +27,15 @@ final class FullWaves {
      * Returns the products of the twins. Afterwards an {@link Op#ACTIVE_LANES} of 64 bits stands for the active lanes of
      * the whole wave.
      */
-    static List<Instruction> guard(Routine routine) {
+    static Set<Instruction> guard(Routine routine) {
         Predicate<Instruction> isProduct = instruction -> instruction.op() == Op.MATRIX_PRODUCT;
-        List<Instruction> portable = new ArrayList<>();
+        Set<Instruction> lone = new HashSet<>();
         for (Block block : routine.blocks()) {
             if (block.instructions().stream().anyMatch(isProduct)) {
-                duplicate(block, routine).stream().filter(isProduct).forEach(portable::add);
+                duplicate(block, routine).stream().filter(isProduct).forEach(lone::add);
             }
         }
-        return portable;
+        return lone;
     }
 
     /** Gives the twin's instructions. */

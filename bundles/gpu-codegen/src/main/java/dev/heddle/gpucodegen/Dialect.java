@@ -3,6 +3,8 @@ package dev.heddle.gpucodegen;
 import dev.heddle.api.Status;
 import dev.heddle.api.ir.Instruction;
 import dev.heddle.api.ir.Slot;
+import dev.heddle.api.ir.Type;
+import dev.heddle.ir.llvm.LlvmType;
 import dev.heddle.ir.llvm.Operand;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,11 @@ public interface Dialect {
      */
     @Nullable
     Operand write(Instruction instruction);
+
+    /** The type in which a block's parameter arrives. */
+    default LlvmType carrier(Type type) {
+        return LlvmType.of(type);
+    }
 
     /** What a block uses for one of its parameters. */
     default Operand receive(Operand parameter) {

@@ -68,11 +68,12 @@ public final class KernelWriter {
         for (Block block : kernel.routine().blocks()) {
             code.begin(label(block));
             for (Parameter parameter : block.parameters()) {
-                LlvmFunction.Phi phi = code.phi(LlvmType.of(parameter.type()));
+                LlvmFunction.Phi phi = code.phi(dialect.carrier(parameter.type()));
                 phis.put(parameter, phi);
                 values.define(parameter, phi.value());
             }
-            block.parameters().forEach(parameter -> values.define(parameter, dialect.receive(values.of(parameter))));
+            block.parameters()
+                    .forEach(parameter -> values.define(parameter, dialect.receive(values.integer(parameter))));
             dialect.beginBlock();
             for (Instruction instruction : block.instructions()) {
                 Operand result = dialect.write(instruction);
@@ -130,7 +131,8 @@ public final class KernelWriter {
     private void end(Terminator terminator, Dialect dialect) {
         for (Edge edge : terminator.edges()) {
             for (int i = 0; i < edge.arguments().size(); i++) {
-                Operand argument = values.integer(edge.arguments().get(i));
+                Value value = edge.arguments().get(i);
+                Operand argument = code.bitcast(values.integer(value), dialect.carrier(value.type()));
                 incoming.add(new Incoming(edge.target().parameters().get(i), argument, code.current()));
             }
         }
