@@ -53,6 +53,19 @@ class CpuCodeTest {
         assertThat(countFiles(folder.resolve("prompt"))).isEqualTo(countFiles(folder.resolve("draft")) + 1);
     }
 
+    @Test
+    void eachLaneReportsItsOwnFailedAssertion() {
+        Outcome outcome =
+                Command.onHeddle(Programs.cuda("cpu/last_words.cu")).run().succeeded();
+
+        assertThat(outcome.lines()).containsExactly("cudaErrorAssert");
+        assertThat(outcome.err())
+                .containsPattern(":8: .* thread: \\[6,0,0] Assertion `threadIdx.x != 6")
+                .containsPattern(":10: .* thread: \\[13,0,0] Assertion `threadIdx.x != 13")
+                .containsPattern(":8: .* thread: \\[20,0,0] Assertion `threadIdx.x != 6")
+                .hasLineCount(3);
+    }
+
     private static long countFiles(Path folder) throws IOException {
         try (Stream<Path> paths = Files.walk(folder)) {
             return paths.filter(Files::isRegularFile).count();

@@ -18,12 +18,15 @@ final class ArrangeForVectors {
         if (CombineAccesses.run(routine, shapes)) {
             shapes = tidy(routine, block);
         }
-        List<Block> scalar = ScalarRegions.find(shapes).stream()
-                .flatMap(region -> region.blocks().stream())
-                .toList();
-        if (scalar.isEmpty()) {
+        List<ScalarRegions.Region> regions = ScalarRegions.find(shapes);
+        if (regions.isEmpty()) {
             return shapes;
         }
+        List<Block> scalar = regions.stream()
+                .filter(region -> region.gain() > 0)
+                .flatMap(region -> region.blocks().stream())
+                .toList();
+
         if (Predication.run(routine, scalar, shapes)) {
             shapes = tidy(routine, block);
         }

@@ -47,20 +47,19 @@ final class CpuCodeGenerator implements CodeGenerator {
         if (stage == Stage.LOWERED) {
             return print(kernels.stream().map(PlacedKernel::routine));
         }
-        LlvmModule module = Pipeline.newModule(level);
         Target.Effort effort =
                 Tuning.effortFor(kernels.stream().map(PlacedKernel::routine).toList(), target.effort());
-        boolean draft = effort == Target.Effort.DRAFT;
-        Subroutines subroutines = new Subroutines(module, level, draft ? assemblies : null);
-        for (PlacedKernel kernel : kernels) {
-            KernelWriter.write(module, subroutines, kernel, new Tuning(level, Tuning.sizeOf(kernel.routine()), effort));
+        String text = write(kernels, level, effort, 0);
+        int weight = Tuning.sizeOfText(text.length() / Math.max(kernels.size(), 1));
+        if (target.effort() == Target.Effort.PROMPT && effort == Target.Effort.FULL && !Tuning.isShort(weight)) {
+            effort = Target.Effort.DRAFT;
+            text = write(kernels, level, effort, weight);
         }
         if (stage == Stage.LLVM) {
-            return module.toString().getBytes(StandardCharsets.UTF_8);
+            return text.getBytes(StandardCharsets.UTF_8);
         }
-        Llvm.Options options = draft ? Pipeline.drafting(level) : Pipeline.optimising(level);
-        Llvm.Output output =
-                llvm.compile(module.toString(), options, stage == Stage.OBJECT ? Llvm.Form.OBJECT : Llvm.Form.ASSEMBLY);
+        Llvm.Options options = effort == Target.Effort.DRAFT ? Pipeline.drafting(level) : Pipeline.optimising(level);
+        Llvm.Output output = llvm.compile(text, options, stage == Stage.OBJECT ? Llvm.Form.OBJECT : Llvm.Form.ASSEMBLY);
         for (String warning : output.warnings()) {
             if (warning.contains("stack frame size")) {
                 throw new HeddleException(
@@ -68,6 +67,16 @@ final class CpuCodeGenerator implements CodeGenerator {
             }
         }
         return output.bytes();
+    }
+
+    private String write(List<PlacedKernel> kernels, CpuLevel level, Target.Effort effort, int leastSize) {
+        LlvmModule module = Pipeline.newModule(level);
+        Subroutines subroutines = new Subroutines(module, level, effort == Target.Effort.DRAFT ? assemblies : null);
+        for (PlacedKernel kernel : kernels) {
+            int size = Math.max(leastSize, Tuning.sizeOf(kernel.routine()));
+            KernelWriter.write(module, subroutines, kernel, new Tuning(level, size, effort));
+        }
+        return module.toString();
     }
 
     private static PlacedKernel lower(Program program, Target target, CpuLevel level) {

@@ -20,6 +20,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Finds the parts of a kernel that are faster a lane at a time: loops that do little but follow each lane's own
@@ -51,11 +52,15 @@ final class ScalarRegions {
         this.shapes = shapes;
     }
 
-    /** Regions that do not overlap. */
+    /** Regions that do not overlap. Those of {@link LastWords} are among them, and gain nothing. */
     static List<Region> find(Shapes shapes) {
         ScalarRegions finder = new ScalarRegions(shapes);
         List<Region> regions = new ArrayList<>();
         Set<Block> taken = new HashSet<>();
+        for (List<Block> blocks : LastWords.find(shapes)) {
+            regions.add(new Region(blocks, 0));
+            taken.addAll(blocks);
+        }
         for (Loops.Loop loop : shapes.loops().all()) {
             if (Collections.disjoint(taken, loop.blocks())) {
                 finder.around(loop, taken).ifPresent(region -> {
@@ -69,7 +74,7 @@ final class ScalarRegions {
 
     /** The loop, or the best of the dominator subtrees that hold it: one that takes in more has less to hand over. */
     private Optional<Region> around(Loops.Loop loop, Set<Block> taken) {
-        if (!isEligible(loop.blocks()) || workGain(loop.blocks()) <= 0) {
+        if (!isEligible(loop.blocks(), ScalarRegions::standsAlone) || workGain(loop.blocks()) <= 0) {
             return Optional.empty();
         }
         List<Region> candidates = new ArrayList<>(List.of(region(loop.blocks())));
@@ -77,7 +82,7 @@ final class ScalarRegions {
                 shapes.flow().position(root) > 0;
                 root = shapes.flow().dominator(root)) {
             List<Block> subtree = subtree(root);
-            if (!isEligible(subtree)
+            if (!isEligible(subtree, ScalarRegions::standsAlone)
                     || !Collections.disjoint(taken, subtree)
                     || shapes.loops().left(root, loop.header()) != null) {
                 break;
@@ -101,7 +106,7 @@ final class ScalarRegions {
         return blocks;
     }
 
-    private static boolean isEligible(List<Block> blocks) {
+    static boolean isEligible(List<Block> blocks, Predicate<Instruction> isAllowed) {
         Set<Block> inside = new HashSet<>(blocks);
         return blocks.stream()
                         .flatMap(block -> block.edges().stream())
@@ -112,7 +117,7 @@ final class ScalarRegions {
                         <= MOST_INSTRUCTIONS
                 && blocks.stream()
                         .flatMap(block -> block.instructions().stream())
-                        .allMatch(ScalarRegions::standsAlone);
+                        .allMatch(isAllowed);
     }
 
     /** Whether an instruction neither involves other lanes nor stays a vector whatever its operands are. */

@@ -1,5 +1,6 @@
 package dev.heddle.cpu.codegen;
 
+import dev.heddle.api.ir.Access;
 import dev.heddle.api.ir.Attribute;
 import dev.heddle.api.ir.Block;
 import dev.heddle.api.ir.Builder;
@@ -9,6 +10,7 @@ import dev.heddle.api.ir.Instruction;
 import dev.heddle.api.ir.Op;
 import dev.heddle.api.ir.Parameter;
 import dev.heddle.api.ir.Routine;
+import dev.heddle.api.ir.Space;
 import dev.heddle.api.ir.Terminator;
 import dev.heddle.api.ir.Type;
 import dev.heddle.api.ir.Value;
@@ -89,9 +91,7 @@ final class ScalariseRegions {
         Map<Value, Instruction> added = new HashMap<>();
         for (Block block : region) {
             for (Instruction instruction : block.instructions()) {
-                if (instruction.op() == Op.THREAD_INDEX
-                        || instruction.op() == Op.LANE
-                        || instruction.op() == Op.ATOMIC) {
+                if (differsByLane(instruction)) {
                     added.put(
                             instruction,
                             new Instruction(
@@ -113,6 +113,18 @@ final class ScalariseRegions {
                 Optional.ofNullable(added.get(instruction)).ifPresent(block.instructions()::add);
             }
         }
+    }
+
+    private static boolean differsByLane(Instruction instruction) {
+        return switch (instruction.op()) {
+            case THREAD_INDEX, LANE, ATOMIC -> true;
+            case TO_GENERIC -> instruction.attribute() == Space.LOCAL;
+            case LOAD ->
+                instruction.attribute() instanceof Access access
+                        && access.space() == Space.LOCAL
+                        && access.elements() == 1;
+            default -> false;
+        };
     }
 
     /**

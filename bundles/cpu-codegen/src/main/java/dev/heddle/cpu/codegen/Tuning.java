@@ -14,6 +14,7 @@ import java.util.List;
  */
 record Tuning(CpuLevel level, int size, Target.Effort effort) {
     private static final int MOST_SHORT_SIZE = 1500;
+    private static final int CHARACTERS_PER_INSTRUCTION = 350;
     private static final int MATRIX_PRODUCT_SIZE = 40;
 
     /** Drafts and other code cannot share an object, so one long kernel makes drafts of all. */
@@ -21,9 +22,19 @@ record Tuning(CpuLevel level, int size, Target.Effort effort) {
         if (asked != Target.Effort.PROMPT && asked != Target.Effort.CHECKED) {
             return asked;
         }
-        return kernels.stream().allMatch(kernel -> sizeOf(kernel) <= MOST_SHORT_SIZE)
-                ? Target.Effort.FULL
-                : Target.Effort.DRAFT;
+        return kernels.stream().allMatch(kernel -> isShort(sizeOf(kernel))) ? Target.Effort.FULL : Target.Effort.DRAFT;
+    }
+
+    static boolean isShort(int size) {
+        return size <= MOST_SHORT_SIZE;
+    }
+
+    /**
+     * The size of an ordinary kernel that takes as long to optimise as so much LLVM text. One that is full of scattered
+     * accesses comes to several times the usual text.
+     */
+    static int sizeOfText(int characters) {
+        return characters / CHARACTERS_PER_INSTRUCTION;
     }
 
     static int sizeOf(Routine routine) {
@@ -39,7 +50,7 @@ record Tuning(CpuLevel level, int size, Target.Effort effort) {
 
     /** Whether faster but longer code is worth its compile time. */
     boolean roomy() {
-        return effort == Target.Effort.FULL && size <= MOST_SHORT_SIZE;
+        return effort == Target.Effort.FULL && isShort(size);
     }
 
     boolean draft() {
