@@ -108,7 +108,7 @@ class Random(Check):
 class VendorsRandom(unittest.TestCase):
     """The vendor's cuRAND has each generator for the host too, which must give the same bits as its kernels."""
 
-    GENERATORS = {"XORWOW": 101, "MRG32k3a": 121, "MTGP32": 141, "Philox": 161, "Sobol32": 201}
+    GENERATORS = {"XORWOW": 101, "MRG32k3a": 121, "MTGP32": 141, "MT19937": 142, "Philox": 161, "Sobol32": 201}
 
     def generate(self, creator, kind, address, count):
         curand = ctypes.CDLL(os.path.join(os.environ["CONDA_PREFIX"], "lib", "libcurand.so.10"))
