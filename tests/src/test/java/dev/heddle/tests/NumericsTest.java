@@ -46,6 +46,11 @@ class NumericsTest {
     }
 
     @Test
+    void shortFloatsAreFusedWithOneRounding() {
+        assertThat(run("numerics/fused.cu", "-arch=compute_80")).isEqualTo("f16: 0 wrong\nbf16: 0 wrong\n");
+    }
+
+    @Test
     void flushingSparesHalvesDoublesAndInstructionsWithoutFtz() {
         assertThat(run("numerics/flushing.cu", "--ftz=true")).isEqualTo("0 3 5 2\n");
     }

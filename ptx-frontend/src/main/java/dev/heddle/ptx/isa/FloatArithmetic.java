@@ -158,16 +158,10 @@ final class FloatArithmetic implements Family {
 
     /** An f32 has enough bits that rounding a sum or a product twice does no harm. A fused sum needs more care. */
     private static Value bfloat(Operation op, List<Value> sources) {
-        Builder ir = op.ir();
-        if (sources.size() == 2) {
-            return Floats.toBfloat(ir, rounded(op, sources), FloatMode.Rounding.NEAREST);
-        }
-        List<Value> wide = sources.stream()
-                .map(value -> Floats.convert(ir, value, Type.B64, FloatMode.IEEE))
-                .toList();
-        Value product = ir.apply(Op.FMUL, FloatMode.IEEE, wide.get(0), wide.get(1));
-        return Floats.toBfloat(
-                ir, limited(op, Floats.sumRoundedToOdd(ir, product, wide.get(2))), FloatMode.Rounding.NEAREST);
+        Value single = sources.size() == 2
+                ? rounded(op, sources)
+                : limited(op, Floats.fusedForBfloat(op.ir(), sources.get(0), sources.get(1), sources.get(2)));
+        return Floats.toBfloat(op.ir(), single, FloatMode.Rounding.NEAREST);
     }
 
     private static Value extreme(Operation op, List<Value> sources) {

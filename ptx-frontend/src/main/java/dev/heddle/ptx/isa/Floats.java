@@ -82,26 +82,27 @@ final class Floats {
         Value nearest = convert(ir, wide, Type.B32, FloatMode.IEEE);
         Value back = convert(ir, nearest, Type.B64, FloatMode.IEEE);
         Value overshot = ir.compare(FloatComparison.OGT, ir.apply(Op.FABS, back), ir.apply(Op.FABS, wide));
-        return roundedToOdd(ir, nearest, ir.compare(FloatComparison.ONE, back, wide), overshot);
+        Value truncated = ir.apply(Op.SUB, nearest, ir.resize(overshot, Type.B32, false));
+        return ir.apply(Op.OR, truncated, ir.resize(ir.compare(FloatComparison.ONE, back, wide), Type.B32, false));
     }
 
-    /** The f64 sum rounded to odd, with its error found by Knuth's two-sum. */
-    static Value sumRoundedToOdd(Builder ir, Value a, Value b) {
-        Value sum = ir.apply(Op.FADD, FloatMode.IEEE, a, b);
-        Value fromB = ir.apply(Op.FSUB, FloatMode.IEEE, sum, a);
-        Value fromA = ir.apply(Op.FSUB, FloatMode.IEEE, sum, fromB);
+    /**
+     * An f32 that rounds to the same bfloat16 as {@code a * b + c} does, for bfloat16 operands. The error is found by
+     * Knuth's two-sum. That is wrong if the product is out of f32's range, but the error matters only to a sum halfway between
+     * two bfloat16s, which then is exact or cannot arise.
+     */
+    static Value fusedForBfloat(Builder ir, Value a, Value b, Value c) {
+        Value sum = ir.apply(Op.FMA, FloatMode.IEEE, a, b, c);
+        Value product = ir.apply(Op.FMUL, FloatMode.IEEE, a, b);
+        Value fromAddend = ir.apply(Op.FSUB, FloatMode.IEEE, sum, product);
+        Value fromProduct = ir.apply(Op.FSUB, FloatMode.IEEE, sum, fromAddend);
         Value error = ir.apply(
                 Op.FADD,
                 FloatMode.IEEE,
-                ir.apply(Op.FSUB, FloatMode.IEEE, a, fromA),
-                ir.apply(Op.FSUB, FloatMode.IEEE, b, fromB));
-        Value inexact = ir.compare(FloatComparison.ONE, error, Constant.f64(0));
-        Value overshot = ir.apply(Op.AND, inexact, ir.compare(Op.LT_S, ir.apply(Op.XOR, sum, error), 0));
-        return roundedToOdd(ir, sum, inexact, overshot);
-    }
-
-    private static Value roundedToOdd(Builder ir, Value nearest, Value inexact, Value overshot) {
-        Value truncated = ir.apply(Op.SUB, nearest, ir.resize(overshot, nearest.type(), false));
-        return ir.apply(Op.OR, truncated, ir.resize(inexact, nearest.type(), false));
+                ir.apply(Op.FSUB, FloatMode.IEEE, product, fromProduct),
+                ir.apply(Op.FSUB, FloatMode.IEEE, c, fromAddend));
+        Value overshoot = ir.apply(Op.SHR_U, ir.apply(Op.XOR, sum, error), 31);
+        Value odd = ir.apply(Op.OR, ir.apply(Op.SUB, sum, overshoot), 1);
+        return ir.select(ir.compare(FloatComparison.ONE, error, Constant.f32(0)), odd, sum);
     }
 }

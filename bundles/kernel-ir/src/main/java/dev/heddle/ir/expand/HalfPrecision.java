@@ -29,8 +29,7 @@ record HalfPrecision(Floats floats, Predicate<Instruction> isNative) {
     private Value fmaToOdd(Value[] operands) {
         Builder code = floats.code();
         if (!isNative.test(new Instruction(Op.FMA, Type.B32, Floats.mode(Rounding.DOWN), 0, operands))) {
-            return Rounded.sum(floats, floats.multiply(operands[0], operands[1]), operands[2])
-                    .toOdd(code);
+            return Rounded.sumToOdd(floats, floats.multiply(operands[0], operands[1]), operands[2]);
         }
         Value below = code.apply(Op.FMA, Floats.mode(Rounding.DOWN), operands);
         Value above = code.apply(Op.FMA, Floats.mode(Rounding.UP), operands);

@@ -1,6 +1,7 @@
 package dev.heddle.ir.expand;
 
 import dev.heddle.api.ir.Builder;
+import dev.heddle.api.ir.FloatComparison;
 import dev.heddle.api.ir.FloatMode.Rounding;
 import dev.heddle.api.ir.Op;
 import dev.heddle.api.ir.Type;
@@ -21,6 +22,17 @@ record Rounded(Value nearest, Value exactIsBelow, Value exactIsAbove) {
                 sum,
                 code.apply(Op.OR, floats.less(a, restOfA), floats.less(b, restOfB)),
                 code.apply(Op.OR, floats.less(restOfA, a), floats.less(restOfB, b)));
+    }
+
+    /** As {@link #sum} and {@link #toOdd} for B32, with one comparison: combining their results is slow with AVX2. */
+    static Value sumToOdd(Floats floats, Value a, Value b) {
+        Value sum = floats.add(a, b);
+        Value excess =
+                floats.add(floats.subtract(a, floats.subtract(sum, b)), floats.subtract(b, floats.subtract(sum, a)));
+        Builder code = floats.code();
+        Value isTooLarge = code.apply(Op.SHR_U, code.apply(Op.XOR, sum, excess), Integer.SIZE - 1);
+        Value odd = code.apply(Op.OR, code.apply(Op.SUB, sum, isTooLarge), 1);
+        return code.select(code.compare(FloatComparison.ONE, excess, Floats.like(sum, 0)), odd, sum);
     }
 
     static Rounded narrowed(Floats floats, Value wide, Type type) {
