@@ -48,6 +48,9 @@ static const char *const FIXED_OPTIONS[] = {
     "-XX:-AOTReplayTraining",
     /* It also inlines code that never runs, and calls stay interpreted for as long as it is busy. */
     "-XX:C1MaxInlineSize=8",
+    /* Without these, each access to native memory would be half a dozen calls. */
+    "-XX:CompileCommand=quiet",
+    "-XX:CompileCommand=inline,jdk.internal.misc.Unsafe::*",
     /* Felix reflects once on each of many members, and a method handle for each would cost more than it saves. */
     "-Djdk.reflect.useNativeAccessorOnly=true",
 };

@@ -2,7 +2,6 @@ package dev.heddle.cpu;
 
 import dev.heddle.api.os.Platform;
 import java.util.ArrayDeque;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -102,7 +101,8 @@ final class WorkerPool implements AutoCloseable {
     private synchronized void offer(Job job) {
         long nanos = job.remainingNanos();
         long wanted = Math.min(job.unclaimed(), 1 + nanos / WORTH_WAKING_NANOS);
-        Job[] more = Arrays.copyOf(jobs, jobs.length + 1);
+        Job[] more = new Job[jobs.length + 1]; // Arrays.copyOf would make it by reflection.
+        System.arraycopy(jobs, 0, more, 0, jobs.length);
         int place = jobs.length;
         while (place > 0 && more[place - 1].queue().priority() > job.queue().priority()) {
             more[place] = more[place - 1];
@@ -157,12 +157,18 @@ final class WorkerPool implements AutoCloseable {
         Runner runner = new Runner(seats);
         try {
             active.incrementAndGet();
-            long deadline = System.nanoTime() + HOST_SPIN_NANOS;
-            while (!queue.hasCompleted(ticket) && System.nanoTime() - deadline < 0) {
-                if (!helpOnce(queue, runner)) {
-                    Thread.onSpinWait();
-                } else if (active.get() <= size) {
+            long deadline = 0;
+            boolean patient = true;
+            while (!queue.hasCompleted(ticket)) {
+                if (helpOnce(queue, runner) && active.get() <= size) {
+                    patient = true;
+                } else if (patient) {
+                    patient = false;
                     deadline = System.nanoTime() + HOST_SPIN_NANOS;
+                } else if (System.nanoTime() - deadline < 0) {
+                    Thread.onSpinWait();
+                } else {
+                    break;
                 }
             }
             return queue.hasCompleted(ticket);

@@ -2,10 +2,16 @@ package dev.heddle.api.os;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 
 /** Unchecked, unaligned access to the host's memory by address. */
 public final class NativeMemory {
     private static final MemorySegment ALL = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
+
+    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.nativeOrder());
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
     private NativeMemory() {}
 
@@ -51,7 +57,12 @@ public final class NativeMemory {
     }
 
     public static void read(long address, byte[] to, int offset, int length) {
-        MemorySegment.copy(ALL, ValueLayout.JAVA_BYTE, address, to, offset, length);
+        // Most kernel parameters have these sizes, and the general copy costs several times as much.
+        switch (length) {
+            case Integer.BYTES -> INTS.set(to, offset, getInt(address));
+            case Long.BYTES -> LONGS.set(to, offset, getLong(address));
+            default -> MemorySegment.copy(ALL, ValueLayout.JAVA_BYTE, address, to, offset, length);
+        }
     }
 
     public static void write(long address, byte[] from, int offset, int length) {

@@ -287,7 +287,7 @@ public final class LinuxPlatform implements Platform {
 
     @Override
     public long callGuarded(long function, long argument) {
-        return callGuarded.call(function, argument);
+        return callGuarded.call(function, argument, 0);
     }
 
     @Override
