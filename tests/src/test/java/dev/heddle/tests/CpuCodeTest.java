@@ -53,6 +53,12 @@ class CpuCodeTest {
         assertThat(countFiles(folder.resolve("prompt"))).isEqualTo(countFiles(folder.resolve("draft")) + 1);
     }
 
+    @ParameterizedTest
+    @CsvSource({"avx512, always, full", "avx2, always, full", "avx2, never, compact", "avx2, always, draft"})
+    void anotherBlockSeesAllOfAStrongAccessOrNothing(String level, String specialise, String effort) {
+        assertThat(run("cpu/whole_accesses.cu", level, specialise, effort)).isEqualTo("0 torn\n");
+    }
+
     @Test
     void eachLaneReportsItsOwnFailedAssertion() {
         Outcome outcome =

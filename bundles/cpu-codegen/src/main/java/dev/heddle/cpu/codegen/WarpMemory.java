@@ -35,6 +35,7 @@ final class WarpMemory {
     private final LaneLoop lanes;
     private final Subroutines subroutines;
     private final Tuning tuning;
+    private final WholeAccesses whole;
 
     WarpMemory(
             LlvmFunction code,
@@ -49,6 +50,7 @@ final class WarpMemory {
         this.lanes = lanes;
         this.tuning = tuning;
         this.subroutines = subroutines;
+        whole = new WholeAccesses(code, lanes);
     }
 
     /** For each element, its leaders if the load's shape is affine, or else its one vector. */
@@ -56,11 +58,27 @@ final class WarpMemory {
         if (values.shape(instruction) instanceof Affine) {
             return loadLeaders(instruction, mask);
         }
-        return new Choice(instruction).write(mask).stream().map(List::of).toList();
+        Access access = instruction.attribute(Access.class);
+        List<Operand> vectors = WholeAccesses.areNeededFor(access)
+                ? whole.load(indexed(instruction), LlvmType.of(instruction.type()), access.elements(), mask)
+                : new Choice(instruction).write(mask);
+        return vectors.stream().map(List::of).toList();
     }
 
     void store(Instruction instruction, Mask mask) {
-        new Choice(instruction).write(mask);
+        if (WholeAccesses.areNeededFor(instruction.attribute(Access.class))) {
+            List<Operand> elements = instruction.operands().stream()
+                    .skip(1)
+                    .map(value -> code.asInteger(values.vector(value)))
+                    .toList();
+            whole.store(indexed(instruction), elements, mask);
+        } else {
+            new Choice(instruction).write(mask);
+        }
+    }
+
+    private Addresses.Indexed indexed(Instruction access) {
+        return addresses.indexed(access.attribute(Access.class).space(), access.operand(0));
     }
 
     private List<List<Operand>> loadLeaders(Instruction load, Mask mask) {
@@ -73,6 +91,16 @@ final class WarpMemory {
                         addresses.pointer(access.space(), load.operand(0), lane),
                         lanes.harmless()))
                 .toList();
+        if (WholeAccesses.areNeededFor(access)) {
+            List<Operand> shares = pointers.stream()
+                    .map(pointer -> whole.load(element.times(access.elements()), pointer))
+                    .toList();
+            return IntStream.range(0, access.elements())
+                    .mapToObj(i -> shares.stream()
+                            .map(share -> code.extract(share, LlvmType.I32.constant(i)))
+                            .toList())
+                    .toList();
+        }
         if (access.space() == Space.GLOBAL && Addresses.base(load.operand(0)) instanceof Parameter) {
             // A pointer that a loop steps through an array, among scattered accesses that hide it from the processor.
             prefetch(pointers.getFirst(), SCALAR_PREFETCH_DISTANCE);

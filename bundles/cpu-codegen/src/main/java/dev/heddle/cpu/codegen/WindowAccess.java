@@ -11,7 +11,6 @@ import java.util.stream.IntStream;
 
 /** Loads and stores one {@link Window}. */
 final class WindowAccess {
-
     private final LlvmFunction code;
     private final LaneLoop lanes;
     private final Tuning tuning;
@@ -58,16 +57,7 @@ final class WindowAccess {
     /** Stores, for each element, the vector of all the warp's lanes. Of lanes with one address, any one wins. */
     void store(List<Operand> elements, Operand pointer) {
         if (window.isOnePlace()) {
-            code.when(mask.anyOf(code, window.first(), window.lanes()), () -> {
-                Operand lane = mask.firstOf(code, window.first(), window.lanes());
-                for (int i = 0; i < elements.size(); i++) {
-                    Operand scalar = code.extract(elements.get(i), lane);
-                    code.store(
-                            scalar,
-                            code.offset(pointer, (long) i * scalar.type().bits() / 8),
-                            1);
-                }
-            });
+            code.when(mask.anyOf(code, window.first(), window.lanes()), () -> storeOne(elements, pointer));
             return;
         }
         Operand joined = Vectors.join(code, elements);
@@ -90,6 +80,27 @@ final class WindowAccess {
             } else {
                 storeMasked(memory, pointer, active(List.<int[]>of(layer)));
             }
+        }
+    }
+
+    /** Programs older than PTX's memory model publish a flag and a value in a weak store, so a vector stays whole. */
+    private void storeOne(List<Operand> elements, Operand pointer) {
+        Operand lane = mask.firstOf(code, window.first(), window.lanes());
+        List<Operand> scalars = elements.stream()
+                .map(element -> code.asInteger(code.extract(element, lane)))
+                .toList();
+        LlvmType type = scalars.getFirst().type();
+        int count = scalars.size();
+        if ((count == 2 || count == 4) && count * type.bits() <= WholeAccesses.MOST_BITS) {
+            Operand vector = type.times(count).zero();
+            for (int i = 0; i < count; i++) {
+                vector = code.insert(vector, scalars.get(i), i);
+            }
+            new WholeAccesses(code, lanes).store(vector, pointer);
+            return;
+        }
+        for (int i = 0; i < count; i++) {
+            code.store(scalars.get(i), code.offset(pointer, (long) i * type.bits() / Byte.SIZE), 1);
         }
     }
 
