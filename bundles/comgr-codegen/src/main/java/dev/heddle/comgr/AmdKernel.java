@@ -98,11 +98,7 @@ record AmdKernel(
 
     /** Whether the edges between blocks carry so many values that some of LLVM's passes would take minutes. */
     boolean hasWideJoins() {
-        int arguments = lowered.routine().blocks().stream()
-                .flatMap(block -> block.edges().stream())
-                .mapToInt(edge -> edge.arguments().size())
-                .sum();
-        return arguments >= MANY_ARGUMENTS;
+        return lowered.routine().countArguments() >= MANY_ARGUMENTS;
     }
 
     boolean mayTrap() {

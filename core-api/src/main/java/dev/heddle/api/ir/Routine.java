@@ -54,6 +54,14 @@ public final class Routine implements Attribute {
         return postorder;
     }
 
+    /** How many values the edges pass to blocks' parameters, each of which may be a copy. */
+    public int countArguments() {
+        return blocks().stream()
+                .flatMap(block -> block.edges().stream())
+                .mapToInt(edge -> edge.arguments().size())
+                .sum();
+    }
+
     /** The instructions of {@link #blocks}, in a new list. */
     public List<Instruction> instructions() {
         List<Instruction> all = new ArrayList<>();

@@ -38,11 +38,7 @@ record Tuning(CpuLevel level, int size, Target.Effort effort) {
     }
 
     static int sizeOf(Routine routine) {
-        int arguments = routine.blocks().stream()
-                .flatMap(block -> block.edges().stream())
-                .mapToInt(edge -> edge.arguments().size())
-                .sum();
-        return arguments
+        return routine.countArguments()
                 + routine.instructions().stream()
                         .mapToInt(instruction -> instruction.op() == Op.MATRIX_PRODUCT ? MATRIX_PRODUCT_SIZE : 1)
                         .sum();
