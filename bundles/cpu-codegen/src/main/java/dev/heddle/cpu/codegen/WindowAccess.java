@@ -83,7 +83,7 @@ final class WindowAccess {
         }
     }
 
-    /** Programs older than PTX's memory model publish a flag and a value in a weak store, so a vector stays whole. */
+    /** Programs older than PTX's memory model publish a flag and a value in a weak store, so a wide one stays whole. */
     private void storeOne(List<Operand> elements, Operand pointer) {
         Operand lane = mask.firstOf(code, window.first(), window.lanes());
         List<Operand> scalars = elements.stream()
@@ -91,7 +91,8 @@ final class WindowAccess {
                 .toList();
         LlvmType type = scalars.getFirst().type();
         int count = scalars.size();
-        if ((count == 2 || count == 4) && count * type.bits() <= WholeAccesses.MOST_BITS) {
+        int bits = count * type.bits();
+        if (Integer.bitCount(count) == 1 && bits >= Long.SIZE && bits <= WholeAccesses.MOST_BITS) {
             Operand vector = type.times(count).zero();
             for (int i = 0; i < count; i++) {
                 vector = code.insert(vector, scalars.get(i), i);
